@@ -6,7 +6,6 @@ import (
 
 	"github.com/wring/wring/internal/failure"
 	"github.com/wring/wring/internal/form"
-	"github.com/wring/wring/internal/parallel"
 	"github.com/wring/wring/router"
 )
 
@@ -29,20 +28,15 @@ func (v *View) fact(l line) string {
 	return v.facts[l.claim-1].text
 }
 
-func (v *View) findFacts() {
+func (v *View) noteFacts(findings []finding) {
 	var reports []string
 	add := func(i int, text, report string) {
 		v.facts, reports = append(v.facts, fact{text: text}), append(reports, report)
 		v.lines[i].claim = int32(len(v.facts))
 	}
 	kind := v.info.Kind
-	if kind == router.Diff || kind == router.Source || (kind == router.Search || kind == router.Listing || kind == router.Prose) && !v.info.Failed {
-		return // here "error" is a word in someone's code, file name or sentence
-	}
-	for _, part := range parallel.Map(len(v.lines), minPartLines, v.findingsIn) {
-		for _, f := range part {
-			add(f.line, f.text, f.report)
-		}
+	for _, f := range findings {
+		add(f.line, f.text, f.report)
 	}
 	const verdictReach = 100
 	for i := len(v.lines) - 1; i >= max(0, len(v.lines)-verdictReach) && slices.Contains([]router.Kind{router.Test, router.Log, router.Diagnostics}, kind); i-- {
@@ -59,16 +53,19 @@ func (v *View) findFacts() {
 	}
 }
 
-const minPartLines = 1024
-
 type finding struct {
 	line         int
 	text, report string
 }
 
-func (v *View) findingsIn(from, to int) (found []finding) {
-	for i, kind := from, v.info.Kind; i < to; i++ {
-		switch line := v.lines[i].text; {
+func findingsIn(lines []line, info Info) (found []finding) {
+	kind := info.Kind
+	if kind == router.Diff || kind == router.Source || (kind == router.Search || kind == router.Listing || kind == router.Prose) && !info.Failed {
+		return nil // here "error" is a word in someone's code, file name or sentence
+	}
+	sieve := failure.NewSieve()
+	for i := range lines {
+		switch line := lines[i].text; {
 		case kind == router.Table || kind == router.JSON && !strings.HasPrefix(line, `{"`):
 			if status := failedStatus(line, kind); status != "" {
 				found = append(found, finding{i, status, status})
@@ -77,7 +74,7 @@ func (v *View) findingsIn(from, to int) (found []finding) {
 			}
 		case kind == router.Search && isHit(line):
 		default:
-			if text, level := failure.Find(line); level == failure.Sure {
+			if text, ok := sieve.Sure(line); ok {
 				found = append(found, finding{i, text, report(line, text)})
 			} else if kind == router.Diagnostics && isFinding(line) {
 				found = append(found, finding{i, line, line})

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/wring/wring/internal/terminal"
 )
 
 // ErrBrokenPromise matches the error for a stage whose segments fail verification.
@@ -35,35 +33,6 @@ type line struct {
 }
 
 const kept = -1
-
-// New returns the view of text as a terminal or a log viewer would show it:
-// without escape sequences and, unless the mode is lossless, without
-// overwritten progress and a log collector's timestamps.
-func New(text string, info Info) *View {
-	v := &View{info: info, newline: strings.HasSuffix(text, "\n"), lines: make([]line, 0, strings.Count(text, "\n")+1)}
-	cleaner := terminal.NewCleaner(text, info.Lossless())
-	var shown []string
-	var number int32
-	for raw := range strings.Lines(text) {
-		number++
-		shown = cleaner.Append(shown[:0], strings.TrimSuffix(raw, "\n"))
-		for _, s := range shown {
-			v.add(line{text: s, first: number, last: number})
-		}
-	}
-	v.cleaned = v.bytes < len(text)
-	if body := strings.TrimSuffix(text, "\n"); len(v.lines) == int(number) && v.bytes == len(body)+1 {
-		v.whole = body
-	}
-	if cleaner.Stamps > 0 {
-		v.omissions = tally(v.omissions, "timestamps", cleaner.Stamps)
-	}
-	if cleaner.Frames > 0 {
-		v.omissions = tally(v.omissions, "progress updates", cleaner.Frames)
-	}
-	v.findFacts()
-	return v
-}
 
 func (v *View) add(l line) {
 	v.lines = append(v.lines, l)

@@ -33,7 +33,7 @@ func Is(line string) bool {
 // returns the fact: the part that a reader must get to see.
 func Find(line string) (fact string, level Level) {
 	s := form.Trim(line)
-	if strings.HasPrefix(s, `{"`) && strings.HasSuffix(s, "}") {
+	if isEvent(s) {
 		return findInEvent(s)
 	}
 	at, level := alarm(s)
@@ -54,6 +54,8 @@ func Find(line string) (fact string, level Level) {
 	}
 	return around(s, at), Sure
 }
+
+func isEvent(s string) bool { return strings.HasPrefix(s, `{"`) && strings.HasSuffix(s, "}") }
 
 func isSkip(s string) bool {
 	return form.HasPrefix(s, "--- SKIP", "○ ", "↓ ") || form.HasSuffix(s, " SKIPPED") || form.Contains(s, " ... ignored", " ... skipped")

@@ -27,7 +27,7 @@ func IsBlank(line string) bool { return Indent(line) == len(line) }
 // Squeeze returns s with each run of blanks as one space, and none at the ends.
 func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-// HasPrefix reports whether s starts with any of the prefixes.
+// HasPrefix reports whether s starts with any of the prefixes, none of which may be empty.
 func HasPrefix(s string, prefixes ...string) bool {
 	for _, p := range prefixes {
 		if len(s) >= len(p) && s[0] == p[0] && s[:len(p)] == p {
@@ -37,10 +37,10 @@ func HasPrefix(s string, prefixes ...string) bool {
 	return false
 }
 
-// HasSuffix reports whether s ends with any of the suffixes.
+// HasSuffix reports whether s ends with any of the suffixes, none of which may be empty.
 func HasSuffix(s string, suffixes ...string) bool {
 	for _, p := range suffixes {
-		if strings.HasSuffix(s, p) {
+		if len(s) >= len(p) && s[len(s)-1] == p[len(p)-1] && s[len(s)-len(p):] == p {
 			return true
 		}
 	}
@@ -81,9 +81,17 @@ func IsLog(line string) bool {
 		return false
 	}
 	head := line[:min(len(line), 56)]
-	for i := 2; i < len(head); i++ {
-		if head[i] == ':' && template.Fits(line[i-2:], "00:00:00") {
-			return !Contains(head[:i], `"`, "'", "//", "(")
+	quoted := false
+	for i, c := range []byte(head) {
+		switch c {
+		case ':':
+			if i >= 2 && len(line) >= i+6 && line[i+3] == ':' && template.Fits(line[i-2:], "00:00:00") {
+				return !quoted
+			}
+		case '"', '\'', '(':
+			quoted = true
+		case '/':
+			quoted = quoted || i > 0 && head[i-1] == '/'
 		}
 	}
 	word := strings.TrimLeft(head, " [")
@@ -109,9 +117,16 @@ func Label(line string) string {
 
 // IsHeading reports whether line names the job, step or file that the lines below it belong to.
 func IsHeading(line string) bool {
-	if HasPrefix(line, "##[group]", "##[section]", "::group::", "[step] ", "section_start:", "[Pipeline] { (", "> Task ", "[INFO] --- ", "Step ", "Job ", "job ", "## ", "### ", "~~~ ", "$ ") ||
-		HasPrefix(line, "#") && HasPrefix(line[1+Digits(line[1:]):], " [") {
-		return true
+	if line == "" {
+		return false
 	}
-	return HasPrefix(line, "==", "--- ", "*** ") && len(line) < 120 && strings.ContainsFunc(line, unicode.IsLetter) && !IsPass(line) && !IsTestStart(line) && !IsTestFailure(line)
+	switch line[0] {
+	case '#':
+		return HasPrefix(line, "##[group]", "##[section]", "## ", "### ") || HasPrefix(line[1+Digits(line[1:]):], " [")
+	case '[':
+		return HasPrefix(line, "[step] ", "[Pipeline] { (", "[INFO] --- ")
+	case '=', '-', '*':
+		return HasPrefix(line, "==", "--- ", "*** ") && len(line) < 120 && strings.ContainsFunc(line, unicode.IsLetter) && !IsPass(line) && !IsTestStart(line) && !IsTestFailure(line)
+	}
+	return Digits(line[:1]) == 0 && HasPrefix(line, "::group::", "section_start:", "> Task ", "Step ", "Job ", "job ", "~~~ ", "$ ")
 }

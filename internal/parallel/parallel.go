@@ -11,29 +11,34 @@ import (
 const maxParts = 8
 
 // Map splits 0..n into parts of at least minSize, and returns work's result for each, in order.
-// There is always one part or more. If work panics, so does Map, in the caller's goroutine.
+// There is always one part or more.
 func Map[T any](n, minSize int, work func(from, to int) T) []T {
 	parts := min(maxParts, n/minSize)
 	if parts <= 1 {
 		return []T{work(0, n)}
 	}
 	results := make([]T, parts)
+	Each(parts, func(i int) { results[i] = work(n*i/parts, n*(i+1)/parts) })
+	return results
+}
+
+// Each calls work with each number from 0 to n-1, and waits. If work panics, so does Each, in the caller's goroutine.
+func Each(n int, work func(i int)) {
 	var next atomic.Int32
 	run := func() bool {
-		for i := int(next.Add(1) - 1); i < parts; i = int(next.Add(1) - 1) {
-			results[i] = work(n*i/parts, n*(i+1)/parts)
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			work(i)
 		}
 		return true
 	}
 	var helpers []func() bool
-	for range min(parts, runtime.GOMAXPROCS(0)) - 1 {
+	for len(helpers)+1 < n && len(helpers)+1 < runtime.GOMAXPROCS(0) {
 		helpers = append(helpers, Start(run))
 	}
 	run()
 	for _, wait := range helpers {
 		wait()
 	}
-	return results
 }
 
 // Start runs work in the background. The function that it returns waits for the result, or panics as work did.

@@ -23,6 +23,7 @@ type Cleaner struct {
 	lossless bool
 	stamped  bool
 	crLines  bool // carriage returns end lines here, as in old Mac files
+	plain    bool // there is nothing to clean
 	label    string
 	scanner  template.Scanner
 	previous []byte
@@ -37,8 +38,34 @@ func NewCleaner(text string, lossless bool) *Cleaner {
 	}
 }
 
+// Part returns a Cleaner for text[from:to], whole lines of the text that c was made for.
+func (c *Cleaner) Part(text string, from, to int) *Cleaner {
+	part := &Cleaner{lossless: c.lossless, stamped: c.stamped, crLines: c.crLines}
+	if lines := text[from:to]; !c.stamped {
+		part.plain = !strings.Contains(lines, "\x1b") && !strings.Contains(lines, "\r") && !strings.Contains(lines, bom)
+		return part
+	}
+	const reach = 64 << 10 // past which a step's heading is given again
+	for end := from - 1; end >= 0 && from-end < reach; {
+		start := strings.LastIndexByte(text[:end], '\n') + 1
+		if label, _, ok := cutStamp(strings.TrimPrefix(text[start:end], bom)); ok {
+			part.label = label
+			break
+		}
+		end = start - 1
+	}
+	return part
+}
+
 // Append appends what the next line, given without its newline, shows.
 func (c *Cleaner) Append(dst []string, line string) []string {
+	if c.plain {
+		return append(dst, line)
+	}
+	return c.appendCleaned(dst, line)
+}
+
+func (c *Cleaner) appendCleaned(dst []string, line string) []string {
 	line = strings.TrimPrefix(line, bom)
 	if c.stamped {
 		if label, rest, ok := cutStamp(line); ok {
