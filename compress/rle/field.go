@@ -18,13 +18,15 @@ const (
 
 // A field gathers the values at one place in a template.
 type field struct {
-	before    string // the example's text up to it
-	kind      template.Kind
-	seen      [maxValues + 1]value
-	distinct  int // how many of seen are in use
-	last      string
-	low, high bound
-	sum       float64
+	before     string // the example's text up to it
+	kind       template.Kind
+	seen       [maxValues + 1]value
+	distinct   int // how many of seen are in use
+	last       string
+	lastSeen   int // its index in seen, while there is room in that
+	lastNumber float64
+	low, high  bound
+	sum        float64
 }
 
 type value struct {
@@ -41,28 +43,37 @@ type bound struct {
 }
 
 func (f *field) add(text string, line int) {
-	f.last = text
-	if f.kind == template.Number || f.kind == template.Duration {
-		number := parseNumber(text)
-		if f.distinct == 0 || number < f.low.number {
-			f.low = bound{text, number, line}
-		}
-		if f.distinct == 0 || number > f.high.number {
-			f.high = bound{text, number, line}
-		}
-		f.sum += number
+	isNumber := f.kind == template.Number || f.kind == template.Duration
+	if len(text) == len(f.last) && (isNumber || f.distinct <= maxValues) && text[len(text)-1] == f.last[len(text)-1] && text == f.last {
+		f.sum += f.lastNumber
+		f.seen[f.lastSeen].count++
+		return
+	}
+	if f.last = text; isNumber {
+		f.addNumber(text, line)
 	}
 	if f.distinct > maxValues {
 		return
 	}
 	for i := range f.values() {
 		if v := &f.seen[i]; v.text[len(v.text)-1] == text[len(text)-1] && v.text == text {
-			v.count++
+			v.count, f.lastSeen = v.count+1, i
 			return
 		}
 	}
-	f.seen[f.distinct] = value{text, 1, line}
+	f.seen[f.distinct], f.lastSeen = value{text, 1, line}, f.distinct
 	f.distinct++
+}
+
+func (f *field) addNumber(text string, line int) {
+	number := parseNumber(text)
+	if f.distinct == 0 || number < f.low.number {
+		f.low = bound{text, number, line}
+	}
+	if f.distinct == 0 || number > f.high.number {
+		f.high = bound{text, number, line}
+	}
+	f.sum, f.lastNumber = f.sum+number, number
 }
 
 func (f *field) values() []value { return f.seen[:f.distinct] }
@@ -80,7 +91,10 @@ func parseNumber(text string) float64 {
 			return 0
 		}
 	}
-	return number / max(scale, 1)
+	if scale == 0 {
+		return number
+	}
+	return number / scale
 }
 
 // isTime also holds for seconds or milliseconds since 1970.

@@ -12,7 +12,7 @@ import (
 // MinGroup is the fewest lines that Fold makes a group of.
 const MinGroup = 3
 
-const maxDetails = 4
+const maxDetails, minPartLines = 4, 2048
 
 // A Group is a set of lines that differ only in times, ids and numbers.
 type Group struct {
@@ -35,10 +35,12 @@ func Fold(lines []string) []Group {
 	groups := scanned.groups()
 	parallel.Map(len(lines), minPartLines, func(from, to int) bool {
 		var s summariser
+		before := 0 // the members of earlier groups
 		for i := range groups {
-			if middle := groups[i].Members[len(groups[i].Members)/2]; middle >= from && middle < to {
+			if before >= from && before < to {
 				s.summarise(&groups[i], scanned)
 			}
+			before += len(groups[i].Members)
 		}
 		return true
 	})

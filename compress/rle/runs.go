@@ -3,6 +3,7 @@ package rle
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"strconv"
 	"strings"
 )
@@ -34,9 +35,10 @@ func (r Run) Marker() string {
 // Runs returns, in order, the runs in lines that are longer than their marker. It takes linear time.
 func Runs(lines []string) []Run {
 	var runs []Run
+	toTwin := twinDistances(lines)
 	for i := 0; i < len(lines); {
 		best := Run{i, 1, 1}
-		for period := 1; period <= MaxPeriod && i+2*period <= len(lines); period++ {
+		for period := int(toTwin[i]); period <= MaxPeriod && i+2*period <= len(lines); period += int(toTwin[i+period]) {
 			if best.Rounds > 1 && period%best.Period == 0 && i+2*period <= best.End() {
 				continue // the same run again, with a longer period
 			}
@@ -56,6 +58,21 @@ func Runs(lines []string) []Run {
 		}
 	}
 	return runs
+}
+
+// twinDistances returns how far on from each line the next lies that may equal it, or more than MaxPeriod.
+func twinDistances(lines []string) []uint8 {
+	distances := make([]uint8, len(lines))
+	var next [1024]int32 // by hash; 0 for none
+	seed := maphash.MakeSeed()
+	for i := len(lines) - 1; i >= 0; i-- {
+		twin := &next[maphash.String(seed, lines[i])%uint64(len(next))]
+		if distances[i] = MaxPeriod + 1; *twin > 0 {
+			distances[i] = uint8(min(int(*twin)-i, MaxPeriod+1))
+		}
+		*twin = int32(i)
+	}
+	return distances
 }
 
 func size(lines []string) int {

@@ -3,6 +3,7 @@ package rle
 import (
 	"hash/maphash"
 	"math"
+"math/bits"
 	"slices"
 
 	"github.com/wring/wring/internal/parallel"
@@ -10,97 +11,94 @@ import (
 )
 
 const (
-	maxFields    = 64 // of one line; later ones, and those past 64 KiB, are not summarised
-	minPartLines = 512
-	chunkLines   = 128
+	maxFields = 64 // of one line; later ones, and those past 64 KiB, are not summarised
+	partBits  = 13
+	partLines = 1 << partBits
 )
 
 // scanned holds each line's template and fields, in few bytes, since a log may have millions.
 type scanned struct {
-	lines     []string
-	templates []uint64
-	ends      []uint16 // where each line's fields end in its chunk
-	chunks    [][]span
+	lines    []string
+	layoutOf []uint16 // for each line, an index into its part's layouts
+	parts    []part
+}
+
+// A part is partLines lines. Those that differ only in the values of digits share a layout.
+type part struct {
+	layouts []layout
+	spans   []span
+}
+
+type layout struct {
+	template uint64 // a hash; or once the lines are grouped, a number
+	from, to int32  // its fields in the part's spans
 }
 
 type span struct{ start, end uint16 }
 
 func scan(lines []string) *scanned {
-	s := &scanned{lines, make([]uint64, len(lines)), make([]uint16, len(lines)), make([][]span, len(lines)/chunkLines+1)}
+	s := &scanned{lines, make([]uint16, len(lines)), make([]part, (len(lines)+partLines-1)/partLines)}
 	seed := maphash.MakeSeed() // random, so that no text can be made to collide
-	parallel.Map(len(s.chunks), minPartLines/chunkLines, func(from, to int) bool {
-		scanner := lineScanner{seed: seed, known: map[uint64]lineScan{}}
-		var spans []span
-		for chunk := from; chunk < to; chunk++ {
-			spans = spans[:0]
-			for i := chunk * chunkLines; i < min(len(lines), (chunk+1)*chunkLines); i++ {
-				found := scanner.scan(lines[i])
-				spans = append(spans, found.spans...)
-				s.templates[i], s.ends[i] = found.template, uint16(len(spans))
-			}
-			s.chunks[chunk] = slices.Clone(spans)
-		}
-		return true
+	parallel.Each(len(s.parts), func(i int) {
+		from, to := i*partLines, min(len(lines), (i+1)*partLines)
+		s.parts[i].scan(lines[from:to], s.layoutOf[from:to], seed)
 	})
 	return s
 }
 
-// A lineScanner remembers the first skeletons that it meets, since most lines of a log repeat one.
-type lineScanner struct {
-	seed     maphash.Seed
-	scanner  template.Scanner
-	skeleton []byte
-	spans    []span
-	known    map[uint64]lineScan
-}
-
-type lineScan struct {
-	template uint64
-	spans    []span
-}
-
-// scan's spans are valid until the next call.
-func (s *lineScanner) scan(line string) lineScan {
-	const maxKnown = 512
-	s.skeleton = template.AppendSkeleton(s.skeleton[:0], line)
-	key := maphash.Bytes(s.seed, s.skeleton)
-	found, ok := s.known[key]
-	if ok {
-		return found
-	}
-	shape, fields := s.scanner.Scan(line)
-	found = lineScan{maphash.Bytes(s.seed, shape), s.spans[:0]}
-	for _, f := range fields[:min(len(fields), maxFields)] {
-		if f.End <= math.MaxUint16 {
-			found.spans = append(found.spans, span{uint16(f.Start), uint16(f.End)})
+func (p *part) scan(lines []string, layoutOf []uint16, seed maphash.Seed) {
+	const trial = 2048 // if so many lines show that layouts hardly repeat, the rest are not looked up
+	var scanner template.Scanner
+	var skeleton []byte
+	known := make([]uint64, 1<<bits.Len(uint(len(lines)))) // by a skeleton's hash: its upper bits, and a layout
+	for i, line := range lines {
+		if i < trial || len(p.layouts)*16 < i*15 {
+			skeleton = template.AppendSkeleton(skeleton[:0], line)
+			key := maphash.Bytes(seed, skeleton)
+			entry := &known[key&uint64(len(known)-1)]
+			if *entry>>partBits == key>>partBits {
+				layoutOf[i] = uint16(*entry % partLines)
+				continue
+			}
+			*entry = key&^(partLines-1) | uint64(len(p.layouts))
+		} else if i == trial {
+			p.layouts, p.spans = slices.Grow(p.layouts, len(lines)-i), slices.Grow(p.spans, len(p.spans)*len(lines)/i)
 		}
+		shape, fields := scanner.Scan(line)
+		from := len(p.spans)
+		for _, f := range fields[:min(len(fields), maxFields)] {
+			if f.End <= math.MaxUint16 {
+				p.spans = append(p.spans, span{uint16(f.Start), uint16(f.End)})
+			}
+		}
+		layoutOf[i] = uint16(len(p.layouts))
+		p.layouts = append(p.layouts, layout{maphash.Bytes(seed, shape), int32(from), int32(len(p.spans))})
 	}
-	if s.spans = found.spans; len(s.known) < maxKnown {
-		s.known[key] = lineScan{found.template, slices.Clone(found.spans)}
-	}
-	return found
 }
+
+func (s *scanned) layout(line int) *layout { return &s.parts[line>>partBits].layouts[s.layoutOf[line]] }
 
 func (s *scanned) spans(line int) []span {
-	spans := s.chunks[line/chunkLines][:s.ends[line]]
-	if line%chunkLines > 0 {
-		return spans[s.ends[line-1]:]
-	}
-	return spans
+	l := s.layout(line)
+	return s.parts[line>>partBits].spans[l.from:l.to]
 }
 
-// groups returns the groups with only their members. It uses up the templates.
+// groups returns the groups with only their members.
 func (s *scanned) groups() []Group {
-	var sizes []int32
-	numbers := map[uint64]int32{}
-	for i, hash := range s.templates {
-		n, seen := numbers[hash]
-		if !seen {
-			n, sizes = int32(len(sizes)), append(sizes, 0)
-			numbers[hash] = n
+	numbers := map[uint64]uint64{}
+	for _, p := range s.parts {
+		for i, l := range p.layouts {
+			n, seen := numbers[l.template]
+			if !seen {
+				n = uint64(len(numbers))
+				numbers[l.template] = n
+			}
+			p.layouts[i].template = n
 		}
-		sizes[n]++
-		s.templates[i] = uint64(n)
+	}
+	sizes := make([]int32, len(numbers))
+	for i := range s.lines {
+		sizes[s.layout(i).template]++
 	}
 	var groups []Group
 	indices := make([]int32, len(sizes))
@@ -109,8 +107,8 @@ func (s *scanned) groups() []Group {
 			indices[n], groups = int32(len(groups)), append(groups, Group{Members: make([]int, 0, size)})
 		}
 	}
-	for i, n := range s.templates {
-		if sizes[n] >= MinGroup {
+	for i := range s.lines {
+		if n := s.layout(i).template; sizes[n] >= MinGroup {
 			g := &groups[indices[n]]
 			g.Members = append(g.Members, i)
 		}

@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"html"
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,9 +17,8 @@ import (
 type checker struct {
 	view      *View
 	untrusted bool
-	written   map[string]bool // the words of one rewrite: true once the source, or a bracket, accounts for one
-	pending   int             // how many of those are false
-	dropped   []line          // lines whose fact a rewrite lacks; another line has to show it
+	written   wordSet // of one rewrite
+	dropped   []line  // lines whose fact a rewrite lacks; another line has to show it
 }
 
 // checkAll returns how many lines lost words, and calls show for each line
@@ -70,10 +68,10 @@ func (c *checker) compare(lines []line, text string) (lossy int, err error) {
 	if len(lines) == 1 && equalButForBlanks(lines[0].text, text) {
 		return 0, nil
 	}
-	if c.written == nil || len(c.written) > 64 {
-		c.written = map[string]bool{}
+	if len(lines) == 1 && lines[0].gap == 0 && !c.untrusted && isRemarkOn(lines[0].text, text) {
+		return 0, nil
 	}
-	clear(c.written)
+	c.written.reset(len(text))
 	depth, at := 0, 0
 	for start, word := range words(text) {
 		for _, sign := range []byte(text[at:start]) {
@@ -84,23 +82,19 @@ func (c *checker) compare(lines []line, text string) (lossy int, err error) {
 			}
 		}
 		at = start + len(word)
-		accounted, seen := c.written[word]
-		c.written[word] = depth > 0 && (accounted || !seen)
-	}
-	c.pending = 0
-	for _, accounted := range c.written {
-		if !accounted {
-			c.pending++
-		}
+		c.written.add(word, depth > 0)
 	}
 	for _, l := range lines {
-		if c.account(l.text) || l.gap > 0 {
+		if c.written.account(l.text) || l.gap > 0 {
 			lossy++
 		}
 	}
 	source, page := "", ""
 	for start, word := range words(text) {
-		if c.written[word] {
+		if c.written.pending == 0 {
+			break
+		}
+		if !c.written.settle(word) {
 			continue
 		}
 		if source == "" {
@@ -112,7 +106,6 @@ func (c *checker) compare(lines []line, text string) (lossy int, err error) {
 		if !isPartOf(source, word, text[:start], text[start+len(word):]) && !strings.Contains(page, word) {
 			return 0, fmt.Errorf("writes %q, which the text it replaces does not hold", word)
 		}
-		c.written[word] = true
 	}
 	if c.untrusted && !equalButForBlanks(join(lines), text) {
 		lossy = max(lossy, 1)
@@ -120,35 +113,10 @@ func (c *checker) compare(lines []line, text string) (lossy int, err error) {
 	return lossy, nil
 }
 
-// account marks the written words that source holds, and reports whether it holds others too.
-func (c *checker) account(source string) (lossy bool) {
-	for start, word := range words(source) {
-		accounted, ok := c.written[word]
-		if !ok {
-			lossy = true
-			word = unescaped(source, start, word)
-			accounted, ok = c.written[word]
-		}
-		if ok && !accounted {
-			c.written[word] = true
-			c.pending--
-		}
-		if lossy && c.pending == 0 {
-			break
-		}
-	}
-	return lossy
-}
-
-// unescaped returns what follows an escape at the start of word, as in `\nword`.
-func unescaped(text string, start int, word string) string {
-	switch {
-	case start == 0 || text[start-1] != '\\':
-		return word
-	case word[0] == 'u' && len(word) >= 5:
-		return word[5:]
-	}
-	return word[1:]
+// isRemarkOn reports whether text is line and then one remark in square brackets.
+func isRemarkOn(line, text string) bool {
+	rest, ok := strings.CutPrefix(text, line)
+	return ok && strings.HasPrefix(rest, " [") && strings.IndexByte(rest, ']') == len(rest)-1
 }
 
 // isPartOf allows the words that stand for part of one in source: a shortened rule, text cut
@@ -158,7 +126,7 @@ func isPartOf(source, word, before, after string) bool {
 	case form.Only(word, "_"), strings.HasSuffix(before, "]") || strings.HasPrefix(after, "["), len(word) >= 7 && template.IsHex(word):
 		return strings.Contains(source, word)
 	case strings.HasSuffix(before, `\`):
-		return strings.Contains(source, unescaped(`\`+word, 1, word))
+		return strings.Contains(source, unescaped(word))
 	}
 	return strings.Contains(source, `\u`) && (strings.Contains(source, word) || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }))
 }
@@ -184,51 +152,33 @@ func withoutMarkup(source string) string {
 // hasFact reports whether text, the rewrite just compared, shows l's fact.
 func (c *checker) hasFact(l line, text string) bool {
 	if l.claim == kept {
-		return !c.account(l.text)
+		return !c.written.account(l.text)
 	}
 	for _, word := range words(failure.Essence(c.view.fact(l))) {
-		if _, ok := c.written[word]; !ok && !form.Only(word, "_") && !strings.Contains(text, word) {
+		if !c.written.has(word) && !form.Only(word, "_") && !strings.Contains(text, word) {
 			return false
 		}
 	}
 	return text != ""
 }
 
-// words yields each run of letters, digits and underscores, with its position. Any byte past ASCII is a letter,
-// unless it belongs to a sign such as a box-drawing character.
-func words(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start := -1
-		for i, r := range text {
-			inWord := r < 0x80 && (form.IsLetter(byte(r)) || r >= '0' && r <= '9' || r == '_') ||
-				r >= 0x80 && (r == unicode.ReplacementChar || unicode.IsLetter(r) || unicode.IsNumber(r))
-			if inWord && start < 0 {
-				start = i
-			} else if !inWord && start >= 0 {
-				if !yield(start, text[start:i]) {
-					return
-				}
-				start = -1
-			}
-		}
-		if start >= 0 {
-			yield(start, text[start:])
-		}
-	}
-}
-
 // equalButForBlanks reports whether a and b have the same characters in the same words.
 func equalButForBlanks(a, b string) bool {
-	const blanks = " \t\n"
-	for {
-		a, b = strings.TrimLeft(a, blanks), strings.TrimLeft(b, blanks)
-		end := strings.IndexAny(a, blanks)
-		if end < 0 {
-			return a == strings.TrimRight(b, blanks)
+	isBlank := func(s string, i int) bool { return i < len(s) && (s[i] == ' ' || s[i] == '\t' || s[i] == '\n') }
+	for i, j := 0, 0; ; i, j = i+1, j+1 {
+		if blankA, blankB := isBlank(a, i), isBlank(b, j); blankA || blankB {
+			if i > 0 && i < len(a) && j < len(b) && blankA != blankB {
+				return false
+			}
+			for isBlank(a, i) {
+				i++
+			}
+			for isBlank(b, j) {
+				j++
+			}
 		}
-		if !strings.HasPrefix(b, a[:end]) || len(b) > end && strings.IndexByte(blanks, b[end]) < 0 {
-			return false
+		if i == len(a) || j == len(b) || a[i] != b[j] {
+			return i == len(a) && j == len(b)
 		}
-		a, b = a[end:], b[end:]
 	}
 }

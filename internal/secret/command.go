@@ -34,6 +34,29 @@ func flagOf(before, word string) (flag passwordFlag, ok bool) {
 	return flag, false
 }
 
+// mayTakePassword reports whether line holds part of the name of a program that flagOf knows.
+func mayTakePassword(line string) bool {
+	for _, part := range [...]string{"url", "ql", "mariadb", "hpass", "mongo", "-cli", "login"} {
+		if strings.Contains(line, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// lineEnd returns the end of the line at the offset, with the lines that continue it.
+func lineEnd(text string, at int) int {
+	for ; ; at++ {
+		i := strings.IndexByte(text[at:], '\n')
+		if i < 0 {
+			return len(text)
+		}
+		if at += i; !continued(text, at) {
+			return at
+		}
+	}
+}
+
 // command examines the line that has a flag at the offset, with the lines that continue it.
 func (s *scanner) command(flagAt int) {
 	if flagAt < s.commandsFrom {
@@ -42,6 +65,10 @@ func (s *scanner) command(flagAt int) {
 	at := flagAt
 	for at > s.commandsFrom && (s.text[at-1] != '\n' || continued(s.text, at-1)) {
 		at--
+	}
+	if end := lineEnd(s.text, flagAt); !mayTakePassword(s.text[at:end]) {
+		s.commandsFrom = end
+		return
 	}
 	var flag passwordFlag
 	var before string
