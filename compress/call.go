@@ -19,6 +19,10 @@ const (
 	minOmissionSaving = 5
 	// Under this size the last line weighs so much that a lossless view may be the smaller one.
 	smallTokens = 1000
+	// From this size on, work is worth handing to another core.
+	concurrentBytes = 32 << 10
+	// A view of this many times the budget is all but sure to omit something.
+	surelyOver = 4
 	// sampleRef costs as many tokens as a real one.
 	sampleRef cache.Ref = "r100200300400500600"
 )
@@ -45,12 +49,7 @@ func (c *call) run(ctx context.Context) (Result, error) {
 	if c.hasWindow() {
 		c.feelPressure(ctx)
 	}
-	res.TokensBefore, res.Estimated = estimate(c.in.Text, c.count)
-	res.TokensAfter = res.TokensBefore
-	if res.TokensBefore >= shortTokens {
-		c.match = c.rules.Match(c.in.Command, c.in.Text)
-	}
-	res.Route = c.route()
+	c.measure()
 	if res.Passthrough = c.reasonToPass(); res.Passthrough == "" {
 		if err := c.shorten(ctx); err != nil {
 			return Result{}, err
@@ -67,6 +66,27 @@ func (c *call) run(ctx context.Context) (Result, error) {
 	}
 	res.OverBudget = res.TokensAfter > c.in.Budget
 	return *res, nil
+}
+
+// measure counts the input, and finds its rules and its route. A large one is counted meanwhile.
+func (c *call) measure() {
+	res := &c.res
+	count := func() int {
+		res.TokensBefore, res.Estimated = estimate(c.in.Text, c.count)
+		return res.TokensBefore
+	}
+	large := len(c.in.Text) >= concurrentBytes
+	if large {
+		count = parallel.Start(count)
+	}
+	if large || count() >= shortTokens {
+		c.match = c.rules.Match(c.in.Command, c.in.Text)
+	}
+	res.Route = c.route()
+	if large {
+		count()
+	}
+	res.TokensAfter = res.TokensBefore
 }
 
 func (c *call) route() router.Route {
@@ -104,9 +124,9 @@ func (c *call) reasonToPass() Reason {
 // shorten makes the candidate views and takes the smallest, if it is smaller than the input.
 func (c *call) shorten(ctx context.Context) error {
 	put := func() (cache.Ref, error) { return c.put(ctx, c.in.Text) }
-	if c.res.Route.Mode != router.Lossless && len(c.in.Text)/hopelessBytesPerToken > c.in.Budget {
-		put = c.putMeanwhile(ctx) // a view of so much text is all but sure to omit some
-		defer put()               //nolint:errcheck // only waits, so that no write outlives the call
+	if c.res.Route.Mode != router.Lossless && len(c.in.Text) >= concurrentBytes && c.res.TokensBefore/surelyOver > c.in.Budget {
+		put = c.putMeanwhile(ctx)
+		defer put() //nolint:errcheck // only waits, so that no write outlives the call
 	}
 	best, err := c.candidate(ctx, c.res.Route.Mode)
 	if err != nil {

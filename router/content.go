@@ -245,8 +245,10 @@ func isListed(line string) bool {
 	if _, _, ok := form.CutBranch(line); ok || form.IsLongListing(line) {
 		return true
 	}
-	if size, path, ok := strings.Cut(form.Squeeze(line), " "); ok && form.Digits(size) > 0 && len(size) < 12 {
-		return strings.Contains(path, "/") && form.IsPath(path) // du and wc
+	if form.Digits(form.Trim(line)) > 0 {
+		if size, path, ok := strings.Cut(form.Squeeze(line), " "); ok && len(size) < 12 {
+			return strings.Contains(path, "/") && form.IsPath(path) // du and wc
+		}
 	}
 	return form.IsPath(strings.TrimSuffix(line, ":"))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +17,14 @@ import (
 //go:embed rules/*.toml
 var builtinFiles embed.FS
 
-const maxHeadBytes = 1 << 10
+const maxHeadBytes, usualHeadBytes, usualHeadValues = 1 << 10, 128, 8
 
 // Builtin returns every built-in rule.
 func Builtin() ([]Rule, error) {
 	var rules []Rule
-	for _, e := range builtinEntries() {
-		rule, err := e.read()
+	entries := builtinEntries()
+	for i := range entries {
+		rule, err := readBuiltin(entries[i].name)
 		if err != nil {
 			return nil, err
 		}
@@ -31,40 +33,51 @@ func Builtin() ([]Rule, error) {
 	return rules, nil
 }
 
-// builtinEntries runs in every process, so it copies no more of a file than its first two lines.
-func builtinEntries() []*entry {
+func readBuiltin(name string) (Rule, error) {
+	data, _ := builtinFiles.ReadFile("rules/" + name + ".toml")
+	rule := Rule{Name: name}
+	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&rule); err != nil {
+		return rule, fmt.Errorf("rule %q: %w", name, err)
+	}
+	return rule, nil
+}
+
+// builtinEntries runs in every process, so it copies no more of a file than its first two lines, and allocates in bulk.
+func builtinEntries() []entry {
 	files, _ := builtinFiles.ReadDir("rules") // embedded, so every file is there
-	entries := make([]*entry, len(files))
+	entries := make([]entry, len(files))
+	values := make([]string, 0, len(files)*usualHeadValues)
+	var heads strings.Builder
+	heads.Grow(len(files) * usualHeadBytes)
+	nextLine := func(data []byte) (quoted []string, rest []byte) {
+		line, rest, _ := bytes.Cut(data, []byte("\n"))
+		heads.Write(line)
+		from := len(values)
+		values = appendQuoted(values, heads.String()[heads.Len()-len(line):])
+		return slices.Clip(values[from:]), rest
+	}
 	var buffer [maxHeadBytes]byte
 	for i, file := range files {
-		path := "rules/" + file.Name()
-		opened, _ := builtinFiles.Open(path)
+		opened, _ := builtinFiles.Open("rules/" + file.Name())
 		n, _ := opened.Read(buffer[:])
-		commands, rest, _ := bytes.Cut(buffer[:n], []byte("\n"))
-		detect, _, _ := bytes.Cut(rest, []byte("\n"))
-		name := strings.TrimSuffix(file.Name(), ".toml")
-		entries[i] = &entry{name: name, commands: quoted(string(commands)), detect: quoted(string(detect)), read: func() (Rule, error) {
-			data, _ := builtinFiles.ReadFile(path)
-			rule := Rule{Name: name}
-			if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&rule); err != nil {
-				return rule, fmt.Errorf("rule %q: %w", name, err)
-			}
-			return rule, nil
-		}}
+		e, rest := &entries[i], buffer[:n]
+		e.name = strings.TrimSuffix(file.Name(), ".toml")
+		e.commands, rest = nextLine(rest)
+		e.detect, _ = nextLine(rest)
 	}
 	return entries
 }
 
-// quoted returns the double-quoted strings in line.
-func quoted(line string) []string {
-	values := make([]string, 0, strings.Count(line, `"`)/2)
+// appendQuoted appends the double-quoted strings in line.
+func appendQuoted(values []string, line string) []string {
 	for i := strings.IndexByte(line, '"'); i >= 0; i = strings.IndexByte(line, '"') {
-		literal, err := strconv.QuotedPrefix(line[i:])
-		if err != nil {
-			break
+		value, rest, _ := strings.Cut(line[i+1:], `"`)
+		if strings.Contains(value, `\`) {
+			literal, _ := strconv.QuotedPrefix(line[i:])
+			value, _ = strconv.Unquote(literal)
+			rest = line[i+max(len(literal), 1):]
 		}
-		value, _ := strconv.Unquote(literal)
-		values, line = append(values, value), line[i+len(literal):]
+		values, line = append(values, value), rest
 	}
 	return values
 }

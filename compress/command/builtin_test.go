@@ -77,7 +77,7 @@ func TestEachRuleHasAnExampleThatNeedsIt(t *testing.T) {
 
 func TestIndexAgreesWithTheRules(t *testing.T) {
 	rules := builtin(t)
-	for i, e := range builtinEntries() {
+	for i, e := range newIndex(nil).entries {
 		if !slices.Equal(e.commands, rules[i].Commands) || !slices.Equal(e.detect, rules[i].Detect) {
 			t.Errorf("rule %q: commands must be on line 1 and detect on line 2, in double quotes", e.name)
 		}

@@ -84,7 +84,8 @@ func (x *index) detect(found []finding, text string, opens bool) []finding {
 		if line = line[form.Indent(line):]; len(line) < detectKeyBytes {
 			continue
 		}
-		for _, s := range x.byStart[[detectKeyBytes]byte([]byte(line[:detectKeyBytes]))] {
+		for at := x.first[keyOf(line)]; at > 0; at = x.signs[at-1].next {
+			s := &x.signs[at-1]
 			if !strings.HasPrefix(line, s.start) {
 				continue
 			}

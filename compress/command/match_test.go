@@ -114,7 +114,7 @@ func BenchmarkFirstCall(b *testing.B) {
 	}
 	b.Run("every rule", func(b *testing.B) {
 		for b.Loop() {
-			for _, e := range builtinEntries() {
+			for _, e := range newIndex(nil).entries {
 				e.load()
 			}
 		}

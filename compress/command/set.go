@@ -1,6 +1,7 @@
 package command
 
 import (
+	"encoding/binary"
 	"errors"
 	"slices"
 	"sync"
@@ -15,27 +16,39 @@ type Set struct {
 
 type index struct {
 	entries []*entry
-	byStart map[[detectKeyBytes]byte][]sign
+	signs   []sign
+	first   [256]int32 // by keyOf a line: 1 + the index of the first sign that it may start with
+}
+
+func keyOf(line string) uint8 {
+	return uint8(binary.LittleEndian.Uint32([]byte(line[:detectKeyBytes])) * 0x9e3779b1 >> 24)
 }
 
 // A sign is the start of a line that shows a rule's tool.
 type sign struct {
 	start string
 	*entry
+	next int32 // as in index.first
 }
 
 // An entry is what is known of a rule before it is needed.
 type entry struct {
 	name             string
 	commands, detect []string
-	read             func() (Rule, error)
+	own              *Rule // nil for a built-in rule
 
 	once     sync.Once
 	compiled *compiled
 }
 
 func (e *entry) load() *compiled {
-	e.once.Do(func() { e.compiled = compile(e.read()) })
+	e.once.Do(func() {
+		if e.own != nil {
+			e.compiled = compile(*e.own, nil)
+		} else {
+			e.compiled = compile(readBuiltin(e.name))
+		}
+	})
 	return e.compiled
 }
 
@@ -45,24 +58,33 @@ func NewSet(own ...Rule) (*Set, error) {
 	var entries []*entry
 	for _, rule := range own {
 		errs = append(errs, rule.Validate())
-		entries = append(entries, &entry{name: rule.Name, commands: rule.Commands, detect: rule.Detect, read: func() (Rule, error) { return rule, nil }})
+		entries = append(entries, &entry{name: rule.Name, commands: rule.Commands, detect: rule.Detect, own: &rule})
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	return &Set{sync.OnceValue(func() *index {
-		x := &index{entries: entries, byStart: make(map[[detectKeyBytes]byte][]sign, 256)}
-		for _, e := range builtinEntries() {
-			if !slices.ContainsFunc(entries, func(own *entry) bool { return own.name == e.name }) {
-				x.entries = append(x.entries, e)
-			}
+	return &Set{sync.OnceValue(func() *index { return newIndex(entries) })}, nil
+}
+
+func newIndex(own []*entry) *index {
+	builtin := builtinEntries()
+	x := &index{entries: slices.Grow(own, len(builtin))}
+	for i := range builtin {
+		if !slices.ContainsFunc(own, func(e *entry) bool { return e.name == builtin[i].name }) {
+			x.entries = append(x.entries, &builtin[i])
 		}
-		for _, e := range x.entries {
-			for _, start := range e.detect {
-				key := [detectKeyBytes]byte([]byte(start[:detectKeyBytes]))
-				x.byStart[key] = append(x.byStart[key], sign{start, e})
-			}
+	}
+	signs := 0
+	for _, e := range x.entries {
+		signs += len(e.detect)
+	}
+	x.signs = make([]sign, 0, signs)
+	for _, e := range slices.Backward(x.entries) {
+		for _, start := range slices.Backward(e.detect) {
+			first := &x.first[keyOf(start)]
+			x.signs = append(x.signs, sign{start, e, *first})
+			*first = int32(len(x.signs))
 		}
-		return x
-	})}, nil
+	}
+	return x
 }

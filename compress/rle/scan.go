@@ -3,8 +3,9 @@ package rle
 import (
 	"hash/maphash"
 	"math"
-"math/bits"
+	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/wring/wring/internal/parallel"
 	"github.com/wring/wring/internal/template"
@@ -39,32 +40,42 @@ type span struct{ start, end uint16 }
 func scan(lines []string) *scanned {
 	s := &scanned{lines, make([]uint16, len(lines)), make([]part, (len(lines)+partLines-1)/partLines)}
 	seed := maphash.MakeSeed() // random, so that no text can be made to collide
+	scanners := sync.Pool{New: func() any { return &partScanner{seed: seed} }}
 	parallel.Each(len(s.parts), func(i int) {
 		from, to := i*partLines, min(len(lines), (i+1)*partLines)
-		s.parts[i].scan(lines[from:to], s.layoutOf[from:to], seed)
+		p := scanners.Get().(*partScanner)
+		p.scan(lines[from:to], s.layoutOf[from:to])
+		s.parts[i] = part{slices.Clone(p.layouts), slices.Clone(p.spans)}
+		scanners.Put(p)
 	})
 	return s
 }
 
-func (p *part) scan(lines []string, layoutOf []uint16, seed maphash.Seed) {
+// A partScanner reuses its buffers from part to part.
+type partScanner struct {
+	part
+	seed     maphash.Seed
+	scanner  template.Scanner
+	skeleton []byte
+	known    []uint64 // by a skeleton's hash: its upper bits, and a layout
+}
+
+func (p *partScanner) scan(lines []string, layoutOf []uint16) {
 	const trial = 2048 // if so many lines show that layouts hardly repeat, the rest are not looked up
-	var scanner template.Scanner
-	var skeleton []byte
-	known := make([]uint64, 1<<bits.Len(uint(len(lines)))) // by a skeleton's hash: its upper bits, and a layout
+	p.layouts, p.spans = p.layouts[:0], p.spans[:0]
+	p.known = append(p.known[:0], make([]uint64, 1<<bits.Len(uint(len(lines))))...)
 	for i, line := range lines {
 		if i < trial || len(p.layouts)*16 < i*15 {
-			skeleton = template.AppendSkeleton(skeleton[:0], line)
-			key := maphash.Bytes(seed, skeleton)
-			entry := &known[key&uint64(len(known)-1)]
+			p.skeleton = template.AppendSkeleton(p.skeleton[:0], line)
+			key := maphash.Bytes(p.seed, p.skeleton)
+			entry := &p.known[key&uint64(len(p.known)-1)]
 			if *entry>>partBits == key>>partBits {
 				layoutOf[i] = uint16(*entry % partLines)
 				continue
 			}
 			*entry = key&^(partLines-1) | uint64(len(p.layouts))
-		} else if i == trial {
-			p.layouts, p.spans = slices.Grow(p.layouts, len(lines)-i), slices.Grow(p.spans, len(p.spans)*len(lines)/i)
 		}
-		shape, fields := scanner.Scan(line)
+		shape, fields := p.scanner.Scan(line)
 		from := len(p.spans)
 		for _, f := range fields[:min(len(fields), maxFields)] {
 			if f.End <= math.MaxUint16 {
@@ -72,7 +83,7 @@ func (p *part) scan(lines []string, layoutOf []uint16, seed maphash.Seed) {
 			}
 		}
 		layoutOf[i] = uint16(len(p.layouts))
-		p.layouts = append(p.layouts, layout{maphash.Bytes(seed, shape), int32(from), int32(len(p.spans))})
+		p.layouts = append(p.layouts, layout{maphash.Bytes(p.seed, shape), int32(from), int32(len(p.spans))})
 	}
 }
 

@@ -13,7 +13,7 @@ type wordSet struct {
 	pending   int            // how many are not
 	// These spare most words of a long source a look-up.
 	held, awaited sketch
-	sketched int // how many words awaited holds
+	sketched      int // how many words awaited holds
 }
 
 // A sketch is a set of words that may hold others too.

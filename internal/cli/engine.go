@@ -52,8 +52,8 @@ func (f *viewFlags) add(cmd *cobra.Command) {
 	addScope(cmd, &f.input.Session, &f.input.Agent)
 	flags.StringVar(&f.input.CallID, "call-id", "", "the tool call's id, so that a retry gets the same view")
 	flags.BoolVar(&f.redact, "redact", false, "mask recognised secrets in the view too")
-	flags.StringArrayVar(&f.fields.Keep, "keep", nil, "of JSON or a table, show only this field, a gjson `path`; repeatable")
-	flags.StringArrayVar(&f.fields.Strip, "strip", nil, "of JSON or a table, leave out this field, a gjson `path`; repeatable")
+	flags.Var(listFlag{&f.fields.Keep}, "keep", "of JSON or a table, show only this field, a gjson `path`; repeatable")
+	flags.Var(listFlag{&f.fields.Strip}, "strip", "of JSON or a table, leave out this field, a gjson `path`; repeatable")
 }
 
 func addScope(cmd *cobra.Command, session, agent *string) {

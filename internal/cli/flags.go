@@ -19,13 +19,23 @@ func (f textFlag) Set(text string) error { return f.target.UnmarshalText([]byte(
 func (f textFlag) String() string        { return "" }
 func (f textFlag) Type() string          { return f.kind }
 
+// A listFlag may be repeated. Merely declaring one of pflag's own sets up a CSV writer.
+type listFlag struct{ values *[]string }
+
+func (f listFlag) Set(value string) error {
+	*f.values = append(*f.values, value)
+	return nil
+}
+func (f listFlag) String() string { return strings.Join(*f.values, ",") }
+func (f listFlag) Type() string   { return "stringArray" }
+
 // addChoice adds a flag that takes one of choices, and lets the shell complete them.
 func addChoice[T ~string](cmd *cobra.Command, target encoding.TextUnmarshaler, name, usage string, choices []T) {
-	cmd.Flags().Var(textFlag{target, name}, name, fmt.Sprintf("%s, one of %v", usage, choices))
-	var words []cobra.Completion
-	for _, choice := range choices {
-		words = append(words, string(choice))
+	words := make([]cobra.Completion, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
 	}
+	cmd.Flags().Var(textFlag{target, name}, name, usage+", one of ["+strings.Join(words, " ")+"]")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 

@@ -7,7 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"syscall"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Retention is how long records are kept.
@@ -35,22 +39,51 @@ func Append(dir string, r Record) error {
 	r.Time = r.Time.UTC().Truncate(time.Second)
 	r.Session, r.Tool, r.CallID, r.Model = label(r.Session), label(r.Tool), label(r.CallID), label(r.Model)
 	r.Command = reduce(r.Command)
-	data, err := json.Marshal(line{version, r})
-	if err != nil {
-		return err
-	}
 	file, err := openDay(filepath.Join(dir, "stats"), r.Time)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append(data, '\n'))
+	_, err = file.Write(r.line())
 	return errors.Join(err, file.Close())
+}
+
+// line returns what encoding/json would make of r's line. Its first use costs as much as the rest of a short call.
+func (r Record) line() []byte {
+	b := strconv.AppendInt(append(make([]byte, 0, 256), recordStart...), version, 10)
+	text := func(key, value string) {
+		if value != "" {
+			b = gjson.AppendJSONString(append(b, `,"`+key+`":`...), value)
+		}
+	}
+	number := func(key string, value int) {
+		if value != 0 {
+			b = strconv.AppendInt(append(b, `,"`+key+`":`...), int64(value), 10)
+		}
+	}
+	text("time", r.Time.Format(time.RFC3339))
+	text("session", r.Session)
+	text("source", string(r.Source))
+	text("tool", r.Tool)
+	text("command", r.Command)
+	text("call_id", r.CallID)
+	number("baseline", r.Baseline)
+	number("shown", r.Shown)
+	number("expanded", r.Expanded)
+	text("ref", string(r.Ref))
+	text("passthrough", string(r.Passthrough))
+	text("model", r.Model)
+	if r.IsRequest() {
+		usage, _ := json.Marshal(r.Usage) // numbers alone
+		b = append(append(b, `,"usage":`...), usage...)
+	}
+	return append(b, "}\n"...)
 }
 
 // openDay also removes expired days, when it has to start a new one.
 func openDay(folder string, t time.Time) (*os.File, error) {
 	path := filepath.Join(folder, t.Format(fileLayout))
-	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); !errors.Is(err, fs.ErrNotExist) {
+	// Regular files ignore O_NONBLOCK, and it spares package os four system calls.
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|syscall.O_NONBLOCK, 0); !errors.Is(err, fs.ErrNotExist) {
 		return file, err
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {

@@ -18,11 +18,16 @@ func NewMeter(hostBytes int) *Meter { return &Meter{hostBytes, hostBytes} }
 // Of in.Text, it needs no more than one byte past the host's limit.
 func (m *Meter) View(source Source, in compress.Input, res compress.Result) Record {
 	r := View(source, in, res)
+	sameRoom := m.rawRoom == m.viewRoom
 	r.Baseline = take(&m.rawRoom, in.Text, res.TokensBefore)
-	if res.Passthrough != "" { // res has no text if the input streamed through
-		res.Text = in.Text
+	switch {
+	case res.Passthrough == "":
+		r.Shown = take(&m.viewRoom, res.Text, res.TokensAfter)
+	case sameRoom && res.TokensAfter == res.TokensBefore:
+		r.Shown, m.viewRoom = r.Baseline, m.rawRoom
+	default: // res has no text if the input streamed through
+		r.Shown = take(&m.viewRoom, in.Text, res.TokensAfter)
 	}
-	r.Shown = take(&m.viewRoom, res.Text, res.TokensAfter)
 	return r
 }
 

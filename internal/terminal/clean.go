@@ -116,7 +116,10 @@ func (c *Cleaner) isProgress(frame, next string) bool {
 
 // Plain returns one line without escape sequences, line ending or a collector's prefix.
 func Plain(line string) string {
-	line = strings.TrimRight(Strip(strings.TrimPrefix(line, bom)), "\r\n")
+	line = Strip(strings.TrimPrefix(line, bom))
+	for line != "" && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
 	if _, rest, ok := cutStamp(line); ok {
 		return strip(rest, "^[")
 	}
@@ -149,6 +152,10 @@ func startsWithLevel(s string) bool {
 
 // cutStamp splits off a UTC timestamp, and the "job<tab>step<tab>" that gh puts before it.
 func cutStamp(line string) (label, rest string, ok bool) {
+	const clock = "0000-00-00T00:00:00"
+	if len(line) <= len(clock) || strings.IndexByte(line[len(clock):], 'Z') < 0 {
+		return "", "", false
+	}
 	rest = line
 	if !template.Fits(line, "0000-") {
 		if job, after, found := strings.Cut(line, "\t"); found {
@@ -158,7 +165,6 @@ func cutStamp(line string) (label, rest string, ok bool) {
 		}
 	}
 	rest, bracketed := strings.CutPrefix(rest, "[")
-	const clock = "0000-00-00T00:00:00"
 	if !template.Fits(rest, clock) {
 		return "", "", false
 	}
