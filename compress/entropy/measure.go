@@ -40,6 +40,11 @@ type model struct {
 	shift  uint
 	lines  float64
 	terms  []term
+	// A logarithm costs more than the rest of a word, so recent ones are kept.
+	surprisals [128]struct {
+		count uint32
+		bits  float64
+	}
 }
 
 // A term is a word, or a short number at a place: after a given word, and so many numbers on.
@@ -67,12 +72,20 @@ func newModel(lines []string) *model {
 
 func (m *model) count(hash uint64) *uint32 { return &m.counts[hash*0x9e3779b97f4a7c15>>m.shift] }
 
+func (m *model) surprisal(count uint32) float64 {
+	known := &m.surprisals[count%uint32(len(m.surprisals))]
+	if known.count != count {
+		known.count, known.bits = count, max(0, math.Log2(m.lines/float64(count)))
+	}
+	return known.bits
+}
+
 func (m *model) bits(line string) float64 {
 	sum, words, rareValue := 0.0, 0, false
 	for _, t := range m.split(line) {
 		count := *m.count(t.hash)
 		if t.place == 0 {
-			sum, words = sum+max(0, math.Log2(m.lines/float64(count))), words+1
+			sum, words = sum+m.surprisal(count), words+1
 		} else if total, values := *m.count(t.place), *m.count(^t.place); count*rareShare <= total && values <= 16 {
 			rareValue = true
 		}

@@ -59,7 +59,13 @@ func (s *selection) choose(limit int) {
 }
 
 func (s *selection) byLevel(units []int) []int {
-	return slices.SortedStableFunc(slices.Values(units), func(a, b int) int { return s.units[a].level - s.units[b].level })
+	var levels [][]int
+	for _, i := range units {
+		level := s.units[i].level
+		levels = append(levels, make([][]int, max(0, level+1-len(levels)))...)
+		levels[level] = append(levels[level], i)
+	}
+	return slices.Concat(levels...)
 }
 
 // examples returns the start of the first code block in each section.

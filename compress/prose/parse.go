@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wring/wring/internal/form"
@@ -20,7 +21,7 @@ const (
 	none      = -1
 	codeLines = 10 // in one unit, so that a long block can be shown in part
 
-	usualUnitBytes = 64
+	longUnitBytes = 512
 )
 
 // A unit is what is kept or left out whole.
@@ -65,7 +66,7 @@ func parse(text string) document {
 	for i, line := range p.lines {
 		p.starts[i+1] = p.starts[i] + len(line) + 1
 	}
-	p.units = make([]unit, 0, len(text)/usualUnitBytes)
+	p.units = make([]unit, 0, len(text)/longUnitBytes+1)
 	for i := 0; i < len(p.lines); {
 		i = p.block(i)
 	}
@@ -147,6 +148,9 @@ func top(open []opener) int {
 
 func (p *parser) add(u unit) int {
 	u.text, u.section = p.source[u.start:u.end], top(p.headings)
+	if len(p.units) == cap(p.units) { // as many more as the text so far suggests: append would copy a long slice many times
+		p.units = slices.Grow(p.units, len(p.units)/8+int(int64(len(p.units))*int64(len(p.source)-u.start)/int64(u.start+1)))
+	}
 	p.units = append(p.units, u)
 	return len(p.units) - 1
 }

@@ -170,5 +170,10 @@ func freeWords(text string) iter.Seq2[int, string] {
 
 // isPlain reports whether word is made of ASCII letters alone.
 func isPlain(word string) bool {
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || !form.IsLetter(byte(r)) })
+	for _, c := range []byte(word) {
+		if !form.IsLetter(c) {
+			return false
+		}
+	}
+	return word != ""
 }

@@ -36,7 +36,12 @@ func (d *document) rank(most int) []int {
 		// The root lets what a sentence holds outweigh a small lead in centrality.
 		candidates[i].score *= math.Sqrt(centrality)
 	}
-	best := func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), a.unit-b.unit) }
+	best := func(a, b candidate) int {
+		if a.score > b.score || a.score == b.score && a.unit < b.unit {
+			return -1
+		}
+		return 1
+	}
 	slices.SortFunc(candidates, best)
 
 	// A sentence is worth less once better ones speak for its section, or have used its words.
@@ -87,6 +92,7 @@ func (d *document) candidates(units []int) (candidates []candidate, vocabulary i
 	var spread, lastUse []int // of each word: how many sentences hold it, and the last that did
 	var negates []bool
 	var terms []term
+	parts := words.FromString("")
 	parents := make(map[string]int, len(units)) // where each sentence last stood
 	lead := 2                                   // the first real sentences say what a text is about
 	for _, i := range units {
@@ -98,7 +104,7 @@ func (d *document) candidates(units []int) (candidates []candidate, vocabulary i
 		parents[u.text] = u.parent
 		text, negated := strings.ToLower(readable(u.text[:min(len(u.text), longestSentence)])), false
 		terms = terms[:0]
-		for word := range wordsOf(text) {
+		for word := range wordsOf(text, parts) {
 			id, known := ids[word]
 			if !known {
 				id = int32(len(spread))
@@ -127,17 +133,20 @@ func (d *document) candidates(units []int) (candidates []candidate, vocabulary i
 	return candidates, len(spread)
 }
 
-// wordsOf yields the words and numbers of text, by Unicode's rules.
-func wordsOf(text string) iter.Seq[string] {
+// wordsOf yields the words and numbers of text, by Unicode's rules. It reuses parts.
+func wordsOf(text string, parts *words.Iterator[string]) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for field := range strings.FieldsSeq(text) {
+			if last := field[len(field)-1]; last == '.' || last == ',' { // neither can end a word
+				field = field[:len(field)-1]
+			}
 			if isPlain(field) { // as most are
 				if !yield(field) {
 					return
 				}
 				continue
 			}
-			for parts := words.FromString(field); parts.Next(); {
+			for parts.SetText(field); parts.Next(); {
 				if r, _ := utf8.DecodeRuneInString(parts.Value()); (unicode.IsLetter(r) || unicode.IsNumber(r)) && !yield(parts.Value()) {
 					return
 				}
@@ -173,11 +182,15 @@ func (d *document) merit(i int, text string, negated bool) float64 {
 
 // readable returns text without its link targets and tags.
 func readable(text string) string {
+	if !form.Contains(text, "]", "<") {
+		return text
+	}
 	var b strings.Builder
-	for {
+	for b.Grow(len(text)); ; {
 		at := strings.IndexAny(text, "]<")
 		if at < 0 || at+1 == len(text) {
-			return b.String() + text
+			b.WriteString(text)
+			return b.String()
 		}
 		length := 0
 		if next := text[at+1]; text[at] == ']' && next == '(' {

@@ -3,6 +3,7 @@ package prose
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ type renderer struct {
 	*selection
 	pieces []piece
 	from   int // the line at which the piece being written starts
-	text   strings.Builder
+	text   []byte
 }
 
 // render returns pieces that cover the source, or none if there is nothing to show.
@@ -48,11 +49,11 @@ func (s *selection) render() []piece {
 	if s.aggressive {
 		notes = append(notes, s.legend(shown, texts)...)
 	}
-	r := renderer{selection: s}
+	r := renderer{selection: s, pieces: make([]piece, 0, len(shown))}
 	last := none
 	for n, i := range shown {
 		r.between(last, i)
-		r.text.WriteString(texts[n])
+		r.write(texts[n])
 		last = i
 	}
 	r.between(last, len(s.units))
@@ -103,29 +104,35 @@ func (r *renderer) gap(a, b int) (from, to int) {
 // between writes what stands between the shown units a and b.
 func (r *renderer) between(a, b int) {
 	if b == a+1 {
-		r.text.WriteString(r.space(b))
+		r.write(r.space(b))
 		return
 	}
 	from, to := r.gap(a, b)
 	if !r.elide || to-from < longGap {
-		r.text.WriteString(r.tight(a+1) + gapMark + r.tight(b))
+		r.write(r.tight(a+1), gapMark, r.tight(b))
 		return
 	}
 	if r.units[a+1].first < from {
-		r.text.WriteString(r.tight(a+1) + gapMark)
+		r.write(r.tight(a+1), gapMark)
 	}
 	r.flush(from)
-	r.pieces = append(r.pieces, piece{from, to, fmt.Sprintf("[lines %d-%d omitted]", from+1, to), true})
+	r.pieces = append(r.pieces, piece{from, to, "[lines " + strconv.Itoa(from+1) + "-" + strconv.Itoa(to) + " omitted]", true})
 	if r.from = to; r.units[b-1].last >= to {
-		r.text.WriteString(gapMark + r.tight(b))
+		r.write(gapMark, r.tight(b))
+	}
+}
+
+func (r *renderer) write(texts ...string) {
+	for _, text := range texts {
+		r.text = append(r.text, text...)
 	}
 }
 
 func (r *renderer) flush(to int) {
 	if to > r.from {
-		r.pieces = append(r.pieces, piece{from: r.from, to: to, text: r.text.String()})
+		r.pieces = append(r.pieces, piece{from: r.from, to: to, text: string(r.text)})
 	}
-	r.text.Reset()
+	r.text = r.text[:0]
 }
 
 // space returns the blanks between unit i and the one before, with one empty line at most.

@@ -9,6 +9,7 @@ import (
 type builder struct {
 	text  string
 	at    int
+	spare []value // for slices of few kids
 	stack []value // siblings gather here, so that each slice of them is allocated once
 }
 
@@ -46,9 +47,22 @@ func (b *builder) container(key string, k kind) value {
 		b.stack = append(b.stack, kid)
 	}
 	b.at++
-	v.text, v.kids, b.stack = b.text[start:b.at], slices.Clone(b.stack[base:]), b.stack[:base]
+	v.text, v.kids, b.stack = b.text[start:b.at], b.keep(b.stack[base:]), b.stack[:base]
 	v.classify()
 	return v
+}
+
+// keep returns a copy of kids. Short ones share an allocation, as a document may have millions.
+func (b *builder) keep(kids []value) []value {
+	const most = 512
+	if len(kids) > most/8 {
+		return slices.Clone(kids)
+	}
+	if len(kids) > cap(b.spare)-len(b.spare) {
+		b.spare = make([]value, 0, min(most, 2*cap(b.spare)+len(kids)))
+	}
+	b.spare = append(b.spare, kids...)
+	return slices.Clip(b.spare[len(b.spare)-len(kids):])
 }
 
 // next skips blanks and separators, and reports whether the container goes on.

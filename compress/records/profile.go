@@ -30,7 +30,7 @@ type category struct {
 }
 
 func (c *column) describe() {
-	sum, filled, distinct := 0, 0, map[string]bool{}
+	sum, filled, distinct := 0, 0, make(map[string]bool, min(c.present, sampleSize))
 	for row, stride := 0, c.stride(); row < len(c.cells); row++ {
 		if v := c.cells[row]; v != nil && !v.isEmpty() {
 			sum, filled, distinct[v.text] = sum+v.merit(), filled+1, true

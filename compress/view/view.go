@@ -13,16 +13,17 @@ var ErrBrokenPromise = errors.New("broke a promise")
 // A View is a text on its way to being shown. Applying a stage gives a new
 // View and leaves the old one as it was. It is for one goroutine at a time.
 type View struct {
-	info      Info
-	lines     []line
-	whole     string // the lines joined, while they are the text as it came
-	facts     []fact
-	failures  int // how many distinct failures the facts report
-	omissions []Omission
-	newline   bool // the text ended with one
-	cleaned   bool
-	bytes     int
-	tokens    int // of the lines, once counted
+	info        Info
+	lines       []line
+	whole       string // the lines joined, while they are the text as it came
+	facts       []fact
+	failures    int // how many distinct failures the facts report
+	omissions   []Omission
+	newline     bool // the text ended with one
+	cleaned     bool
+	bytes       int
+	tokens      int // of the lines, once counted
+	startTokens int // of the first few
 }
 
 type line struct {
@@ -74,11 +75,14 @@ func (v *View) apply(ctx context.Context, stage Stage, untrusted bool) (next *Vi
 	return next, nil
 }
 
-// Counting tokens after every stage pays only on a text near the size of a view.
-const countableBytes = 48 << 10
+const (
+	// Counting tokens after every stage pays only on a text near the size of a view.
+	countableBytes = 24 << 10
+	sampleBytes    = 12 << 10
+)
 
 func (v *View) costsMore(old *View) bool {
-	if old.bytes > countableBytes {
+	if old.bytes > countableBytes || old.bytes > sampleBytes && v.bytes < old.bytes/2 {
 		return v.bytes > old.bytes
 	}
 	return v.count()+v.info.Count(v.summary()) > old.count()+v.info.Count(old.summary())
@@ -98,7 +102,23 @@ func (v *View) Over() bool {
 		room -= footerTokens
 	}
 	const mostBytesPerToken = 32
-	return v.bytes > room && (v.bytes/mostBytesPerToken > room || v.count() > room)
+	return v.bytes > room && (v.bytes/mostBytesPerToken > room || v.startsOver(room) || v.count() > room)
+}
+
+// startsOver reports whether the first lines of a long view take more than room tokens by themselves.
+func (v *View) startsOver(room int) bool {
+	const slack = 8 // a text may have a few tokens less than its start
+	if v.tokens > 0 || v.bytes <= countableBytes {
+		return false
+	}
+	if v.startTokens == 0 {
+		to := 0
+		for size := 0; size < sampleBytes; to++ {
+			size += len(v.lines[to].text) + 1
+		}
+		v.startTokens = v.info.Count(v.text(0, to))
+	}
+	return v.startTokens > room+slack
 }
 
 // Size returns the length of the view's lines in bytes.

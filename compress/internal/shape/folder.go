@@ -59,8 +59,9 @@ func fit(d *view.Draft, most int, text func(size int) string) int {
 	return low
 }
 
+const mostBytesPerToken = 16
+
 // fitsBudget reports whether text may stand whole.
 func fitsBudget(d *view.Draft, text string) bool {
-	const mostBytesPerToken = 16
 	return !d.Over() || len(text) < d.Budget*mostBytesPerToken && d.Count(text) <= d.Budget
 }

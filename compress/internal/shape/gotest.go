@@ -92,31 +92,33 @@ type goCase struct {
 // filter returns lines without the passing tests. A test's output follows its result.
 func (r *goRun) filter(lines []string) []string {
 	var kept []string
-	var cases []*goCase
-	byName := map[string]*goCase{}
-	var current *goCase
+	cases := make([]goCase, 0, len(lines)/2+1) // most tests have two lines
+	byName := make(map[string]int, len(lines)/2)
+	current := -1
 	for _, line := range lines {
 		s := form.Trim(line)
 		name, announces := goTestName(s)
 		switch {
 		case endsGoPackage(line):
 			kept = append(r.appendCases(kept, cases), line)
-			cases, current, byName = nil, nil, map[string]*goCase{}
+			cases, current, byName = cases[:0], -1, map[string]int{}
 		case name != "":
-			if current = byName[name]; current == nil || strings.HasPrefix(s, "=== RUN") {
-				current = &goCase{heading: line}
-				cases, byName[name] = append(cases, current), current
+			known := false
+			if !strings.HasPrefix(s, "=== RUN") {
+				current, known = byName[name]
+			}
+			if !known {
+				current, byName[name], cases = len(cases), len(cases), append(cases, goCase{heading: line})
 			}
 			if !announces {
-				current.heading = line
+				cases[current].heading = line
 			}
 		default:
 			// After a result, only indented lines are still that test's.
-			if current == nil || strings.HasPrefix(form.Trim(current.heading), "---") && form.Indent(line) == 0 {
-				current = &goCase{}
-				cases = append(cases, current)
+			if current < 0 || strings.HasPrefix(form.Trim(cases[current].heading), "---") && form.Indent(line) == 0 {
+				current, cases = len(cases), append(cases, goCase{})
 			}
-			current.output = append(current.output, line)
+			cases[current].output = append(cases[current].output, line)
 		}
 	}
 	return r.appendCases(kept, cases)
@@ -132,7 +134,7 @@ func goTestName(s string) (name string, announces bool) {
 	return name, announces
 }
 
-func (r *goRun) appendCases(kept []string, cases []*goCase) []string {
+func (r *goRun) appendCases(kept []string, cases []goCase) []string {
 	const maxSkips, maxReasons, fewTests, maxLogged = 5, 10, 12, 4000
 	skips, reasons, logged, failed := 0, 0, 0, false
 	for _, c := range cases {

@@ -39,7 +39,7 @@ func search(d *view.Draft) {
 		if _, later := form.CutHit(d.Line(to + 1)); !later {
 			root = sharedFolder(d, searchPaths(files))
 		}
-		text, plainlyOver := "", d.Over() && to-from > max(d.Budget, d.Len()/8) // each line costs a token or more
+		text, plainlyOver := "", d.Over() && to-from > d.Len()/8 && (to-from > d.Budget || hitBytes(files) >= d.Budget*mostBytesPerToken) // each line costs a token or more
 		if !plainlyOver {
 			text = writeHits(files, root)
 		}
@@ -49,6 +49,15 @@ func search(d *view.Draft) {
 		rewrite(d, from, to, text)
 		from = to - 1
 	}
+}
+
+func hitBytes(files []searchFile) (size int) {
+	for _, f := range files {
+		for _, l := range f.lines {
+			size += len(l.label) + len(l.text)
+		}
+	}
+	return size
 }
 
 func searchPaths(files []searchFile) []string {
@@ -101,9 +110,9 @@ func pathLine(d *view.Draft, i int, last string) (string, searchLine, bool) {
 	const maxContext = 100
 	line := d.Line(i)
 	context := func(path string) (searchLine, bool) {
-		rest, ok := strings.CutPrefix(line, path+"-")
-		l, isNumbered := numbered(rest)
-		return l, ok && path != "" && isNumbered && l.context
+		rest, ok := strings.CutPrefix(line, path)
+		l, isNumbered := numbered(strings.TrimPrefix(rest, "-"))
+		return l, ok && path != "" && strings.HasPrefix(rest, "-") && isNumbered && l.context
 	}
 	if l, ok := context(last); ok {
 		return last, l, true
@@ -117,7 +126,7 @@ func pathLine(d *view.Draft, i int, last string) (string, searchLine, bool) {
 			return hit.Path, l, true
 		}
 		if j == i && hit.Line != "" {
-			return hit.Path, searchLine{label: hit.Line + ":", text: hit.Text}, true
+			return hit.Path, searchLine{label: line[len(hit.Path)+1 : len(line)-len(hit.Text)], text: hit.Text}, true
 		}
 	}
 	hit, ok := form.CutHit(line)
@@ -146,7 +155,8 @@ func writeFile(b *strings.Builder, path string, lines []searchLine) {
 		default:
 			b.WriteByte('\n')
 		}
-		b.WriteString(l.label + l.text)
+		b.WriteString(l.label)
+		b.WriteString(l.text)
 	}
 }
 
@@ -154,18 +164,19 @@ func writeFile(b *strings.Builder, path string, lines []searchLine) {
 func sampleHits(d *view.Draft, files []searchFile, root string) string {
 	total := rankHits(files)
 	named := 0
+	var shown []searchLine
 	write := func(size int) string {
 		var b, rest strings.Builder
 		b.WriteString(folderHeading(root))
 		others := 0
 		for _, f := range files {
-			var shown []searchLine
+			shown = shown[:0]
 			for _, l := range f.lines {
 				if l.rank < size {
 					shown = append(shown, l)
 				}
 			}
-			if shown == nil {
+			if len(shown) == 0 {
 				if others++; others <= named {
 					fmt.Fprintf(&rest, " %s [%d]", f.path[len(root):], len(f.lines))
 				}
@@ -197,8 +208,8 @@ func sampleHits(d *view.Draft, files []searchFile, root string) string {
 // rankHits drops context, shortens the hits and orders them. It returns their number.
 func rankHits(files []searchFile) int {
 	type ranked struct {
-		line  *searchLine
-		class int
+		line         *searchLine
+		class, place int
 	}
 	var hits []ranked
 	for i := range files {
@@ -206,6 +217,7 @@ func rankHits(files []searchFile) int {
 	}
 	term := commonTerm(files)
 	for _, f := range files {
+		minor := form.Contains(f.path, "test", "spec", "vendor/", "node_modules/")
 		for n := range f.lines {
 			l := &f.lines[n]
 			l.text = clipHit(form.Trim(l.text), term)
@@ -213,13 +225,13 @@ func rankHits(files []searchFile) int {
 			if defines(l.text, term) {
 				class = 0
 			}
-			if form.Contains(f.path, "test", "spec", "vendor/", "node_modules/") || form.HasPrefix(l.text, "//", "#", "*") {
+			if minor || form.HasPrefix(l.text, "//", "#", "*") {
 				class++
 			}
-			hits = append(hits, ranked{l, class})
+			hits = append(hits, ranked{l, class, len(hits)})
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b ranked) int { return a.class - b.class })
+	slices.SortFunc(hits, func(a, b ranked) int { return cmp.Or(a.class-b.class, a.place-b.place) })
 	for rank, hit := range hits {
 		hit.line.rank = rank
 	}
@@ -231,11 +243,12 @@ func isNotName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicod
 // commonTerm guesses what was searched for: the longest name that at least half of the first hits hold.
 func commonTerm(files []searchFile) string {
 	const enough = 200
-	counts, lines := map[string]int{}, 0
+	counts, lines := make(map[string]int, 2*enough), 0
+	var words []string
 	for _, f := range files[:min(len(files), enough)] {
 		for _, l := range f.lines[:min(len(f.lines), 1+enough/len(files))] {
 			lines++
-			words := strings.FieldsFunc(l.text[:min(len(l.text), 4*maxHitBytes)], isNotName)
+			words = slices.AppendSeq(words[:0], strings.FieldsFuncSeq(l.text[:min(len(l.text), 4*maxHitBytes)], isNotName))
 			slices.Sort(words)
 			for _, word := range slices.Compact(words) {
 				counts[word]++
@@ -265,13 +278,24 @@ func defines(text, term string) bool {
 	case strings.HasPrefix(before, "func ("):
 		return strings.HasSuffix(before, ") ")
 	}
-	words := strings.FieldsFunc(before, isNotName)
-	if term != "" {
-		words = words[max(0, len(words)-1):]
+	if form.HasPrefix(text, "//", "# ", "*") {
+		return false
 	}
-	return !form.HasPrefix(text, "//", "# ", "*") && slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
-		return slices.Contains([]string{"func", "def", "fn", "function", "fun", "class", "struct", "enum", "interface", "trait", "type", "var", "const", "let", "define", "module"}, word)
-	})
+	if term != "" { // only the word before it counts
+		before = strings.TrimRightFunc(before, isNotName)
+		before = before[len(strings.TrimRightFunc(before, func(r rune) bool { return !isNotName(r) })):]
+	}
+	left := 3
+	for word := range strings.FieldsFuncSeq(before, isNotName) {
+		switch word {
+		case "func", "def", "fn", "function", "fun", "class", "struct", "enum", "interface", "trait", "type", "var", "const", "let", "define", "module":
+			return true
+		}
+		if left--; left == 0 {
+			break
+		}
+	}
+	return false
 }
 
 // clipHit keeps the part of a long line around term.
