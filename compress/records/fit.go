@@ -29,6 +29,7 @@ type document struct {
 	main      *value              // the list that holds most of the document, or nil
 	alarms    map[*value][]extent // the lines of each long text that report a failure, once asked for
 	facts     []string
+	scratch   []byte // the buffer of the last rendering
 }
 
 // A rendering is one view of a document.
@@ -43,7 +44,9 @@ type counter func(string) int
 // render lays d out by p. A view that is plainly longer than budget has no text and unlimited tokens.
 func (d *document) render(p plan, budget int, count counter) rendering {
 	w := writer{plan: p, document: d, limit: min(budget, unlimited/mostBytesPerToken) * mostBytesPerToken}
+	w.out = d.scratch[:0]
 	w.block("", &d.root, place{path: d.path, floor: p.floor})
+	d.scratch = w.out
 	if w.full() {
 		return rendering{tokens: unlimited}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -27,11 +28,12 @@ func compressCommand() *cobra.Command {
 				return err
 			}
 			flags.nameFile(args)
-			res, err := flags.compressInput(cmd, args, engine, asJSON || verify)
+			meter := stats.NewMeter(flags.hostBytes)
+			res, err := flags.compressInput(cmd, args, engine, meter, asJSON || verify)
 			if err != nil {
 				return err
 			}
-			record(stats.NewMeter(flags.hostBytes).View(stats.CLI, flags.input, res))
+			record(meter.View(stats.CLI, flags.input, res))
 			flags.warnOfFailure(cmd, res.Err)
 			res.Err = cmp.Or(flags.broken, res.Err)
 			warnOfWindow(cmd, res)
@@ -65,7 +67,7 @@ func (f *viewFlags) nameFile(args []string) {
 
 // compressInput streams the view to standard output, unless the caller wants to hold it back.
 // It leaves in f.input.Text at least as much of the input as a host would show, and a byte more.
-func (f *viewFlags) compressInput(cmd *cobra.Command, args []string, engine *compress.Engine, holdBack bool) (compress.Result, error) {
+func (f *viewFlags) compressInput(cmd *cobra.Command, args []string, engine *compress.Engine, meter *stats.Meter, holdBack bool) (compress.Result, error) {
 	if holdBack {
 		data, err := readInput(cmd, args, compress.MaxBytes)
 		if err != nil {
@@ -79,22 +81,27 @@ func (f *viewFlags) compressInput(cmd *cobra.Command, args []string, engine *com
 		return compress.Result{}, err
 	}
 	defer input.Close()
-	start := &head{ReadCloser: input, most: min(f.hostBytes, compress.MaxBytes) + 1}
+	start := &head{ReadCloser: input, most: min(f.hostBytes, compress.MaxBytes) + 1, full: meter.Expect}
 	res, err := engine.Copy(cmd.Context(), cmd.OutOrStdout(), start, f.input)
-	f.input.Text = string(start.kept)
+	f.input.Text = start.kept.String()
 	return res, err
 }
 
 // A head keeps the first bytes that are read through it.
 type head struct {
 	io.ReadCloser
-	kept []byte
+	kept strings.Builder
 	most int
+	full func(kept string) // called once it has them all
 }
 
 func (h *head) Read(data []byte) (int, error) {
 	n, err := h.ReadCloser.Read(data)
-	h.kept = append(h.kept, data[:min(n, h.most-len(h.kept))]...)
+	if wanted := h.most - h.kept.Len(); wanted > 0 {
+		if h.kept.Write(data[:min(n, wanted)]); n >= wanted {
+			h.full(h.kept.String())
+		}
+	}
 	return n, err
 }
 
