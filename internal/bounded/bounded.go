@@ -15,11 +15,11 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 			size = int(min(info.Size(), int64(limit))) + 1
 		}
 	}
-	data := newBuffer(size)
+	data := make([]byte, 0, size)
 	for len(data) <= limit {
 		if len(data) == cap(data) {
 			next := max(min(cap(data)*32, 16<<20), cap(data)*4)
-			data = append(newBuffer(min(next, limit+1)), data...)
+			data = append(make([]byte, 0, min(next, limit+1)), data...)
 		}
 		n, err := r.Read(data[len(data):cap(data)])
 		if data = data[:len(data)+n]; err == io.EOF {
@@ -29,10 +29,4 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 		}
 	}
 	return data, nil
-}
-
-func newBuffer(size int) []byte {
-	buffer := make([]byte, size)
-	preferHugePages(buffer)
-	return buffer[:0]
 }
