@@ -3,6 +3,7 @@ package command
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,11 +15,10 @@ const cutGroup = "cut"
 
 // A pattern is a regular expression that is compiled only once a line holds its literal text.
 type pattern struct {
-	literal  string
-	floating bool                  // literal may stand anywhere in the line, not only at its start
-	numbered bool                  // the line has to start with a digit
+	prefix   string                // the line has to start with this
+	inner    string                // and to hold this
 	indented bool                  // it spells out the line's indentation
-	regexp   func() *regexp.Regexp // nil if literal is all of it
+	regexp   func() *regexp.Regexp // nil if prefix is all of it
 }
 
 type patterns []pattern
@@ -38,15 +38,12 @@ func newPatterns(exprs []string, anchored bool) patterns {
 	all := make(patterns, len(exprs))
 	for i, expr := range exprs {
 		rest := strings.TrimPrefix(expr, "^")
-		p := pattern{floating: !anchored && rest == expr, indented: strings.HasPrefix(rest, " ")}
-		p.numbered = !p.floating && strings.HasPrefix(rest, `\d+`) && !hasOuterAlternative(rest) && !setsFlags(rest[len(`\d+`):])
-		for _, wildcard := range [...]string{`.*`, `.+`, `\S+`, `\d+`, ` *`, ` +`} {
-			if after, ok := strings.CutPrefix(rest, wildcard); ok {
-				rest, p.floating = after, true
-			}
+		texts, whole := literals(rest)
+		p := pattern{indented: strings.HasPrefix(rest, " ")}
+		if anchored || rest != expr {
+			p.prefix, texts[0] = texts[0], ""
 		}
-		var whole bool
-		if p.literal, whole = literalPrefix(rest); !whole || p.floating || !anchored {
+		if p.inner = slices.MaxFunc(texts, func(a, b string) int { return len(a) - len(b) }); !whole || !anchored {
 			if anchored {
 				expr = anchor(expr)
 			}
@@ -57,71 +54,15 @@ func newPatterns(exprs []string, anchored bool) patterns {
 	return all
 }
 
-// literalPrefix returns text that every match of expr starts with, and whether expr is only that.
-func literalPrefix(expr string) (prefix string, whole bool) {
-	if hasOuterAlternative(expr) {
-		return "", false
-	}
-	var b []byte
-	for i := 0; i < len(expr); i++ {
-		c := expr[i]
-		switch {
-		case c == '\\' && i+1 < len(expr) && strings.IndexByte(`\.+*?()|[]{}^$-/`, expr[i+1]) >= 0:
-			i++
-			c = expr[i]
-		case strings.IndexByte("*?{", c) >= 0, c == '(' && setsFlags(expr[i:]):
-			runes := []rune(string(b))
-			return string(runes[:max(0, len(runes)-1)]), false
-		case strings.IndexByte(`\.+()[^$`, c) >= 0:
-			return string(b), false
-		}
-		b = append(b, c)
-	}
-	return string(b), true
-}
-
-// setsFlags reports whether group may be one like "(?i)", which lets a repetition after it reach the text before it.
-func setsFlags(group string) bool {
-	return strings.HasPrefix(group, "(?") && !form.HasPrefix(group, "(?:", "(?<", "(?P")
-}
-
-// hasOuterAlternative errs on the side of yes, which only costs a prefix.
-func hasOuterAlternative(expr string) bool {
-	if form.Contains(expr, `\Q`, "[]", "[^]") || strings.Contains(expr, "[:") && strings.Contains(expr, ":]") { // these hide brackets from the scan below
-		return strings.Contains(expr, "|")
-	}
-	depth, inClass := 0, false
-	for i := 0; i < len(expr); i++ {
-		switch c := expr[i]; {
-		case c == '\\':
-			i++
-		case inClass:
-			inClass = c != ']'
-		case c == '[':
-			inClass = true
-		case c == '(':
-			depth++
-		case c == ')':
-			depth--
-		case c == '|' && depth <= 0:
-			return true
-		}
-	}
-	return false
-}
-
-func (p pattern) mayMatch(line string) bool {
-	if p.floating {
-		return (!p.numbered || form.Digits(line) > 0) && strings.Contains(line, p.literal)
-	}
-	return strings.HasPrefix(line, p.literal)
+func (p *pattern) mayMatch(line string) bool {
+	return strings.HasPrefix(line, p.prefix) && (p.inner == "" || strings.Contains(line, p.inner))
 }
 
 // match reports whether an anchored pattern matches line.
 func (ps patterns) match(line string) bool {
 	text := line[form.Indent(line):]
-	for _, p := range ps {
-		s := text
+	for i := range ps {
+		p, s := &ps[i], text
 		if p.indented {
 			s = line
 		}
