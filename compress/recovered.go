@@ -29,9 +29,8 @@ func endsAsView(text string) bool {
 	text = strings.TrimRight(text, "\r\n")
 	for range mostLinesAfter + 1 {
 		start := strings.LastIndexByte(text, '\n') + 1
-		if marker, ok := strings.CutSuffix(text[start:], "]"); ok && marker != "" && marker[0] == '[' {
-			space := strings.LastIndexByte(marker, ' ') + 1
-			if _, err := cache.ParseRef(marker[space:]); err == nil && form.HasSuffix(marker[:space], "wring expand ", ExpandToolName+" ") {
+		if ref, ok := form.CutRef(text[start:]); ok {
+			if _, err := cache.ParseRef(ref); err == nil {
 				return true
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/wring/wring/cache"
 	"github.com/wring/wring/cache/diskstore"
 	"github.com/wring/wring/compress"
-	"github.com/wring/wring/compress/preset"
 	"github.com/wring/wring/compress/records"
 	"github.com/wring/wring/internal/home"
 	"github.com/wring/wring/internal/stats"
@@ -18,8 +17,8 @@ import (
 )
 
 // openStore keeps to the user's limits, as far as they can be read.
-func openStore() (*diskstore.Store, error) {
-	limits, _ := storeLimits(preset.DefaultSource())
+func openStore(cmd *cobra.Command) (*diskstore.Store, error) {
+	limits, _ := storeLimits(presetSource(cmd))
 	return openStoreWithin(limits)
 }
 

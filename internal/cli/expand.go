@@ -31,8 +31,7 @@ func expandCommand() *cobra.Command {
 				}
 				query.Refs = append(query.Refs, ref)
 			}
-			limits, _ := storeLimits(presetSource(cmd)) // a broken preset must not keep a model from an original
-			store, err := openStoreWithin(limits)
+			store, err := openStore(cmd) // a broken preset must not keep a model from an original
 			if err != nil {
 				return err
 			}

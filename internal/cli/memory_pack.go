@@ -65,7 +65,7 @@ func outputFile(cmd *cobra.Command) (info fs.FileInfo) {
 
 // packChanges compares p with the pack last kept under key, if there was one, and keeps p's sections in its place.
 func packChanges(cmd *cobra.Command, key string, p pack.Pack) (changes *pack.Changes, err error) {
-	store, err := openStore()
+	store, err := openStore(cmd)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -31,8 +33,18 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.MkdirAll(home, 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"capture": capture, "exits": exits, "lines": lines},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"age": age, "capture": capture, "exits": exits, "lines": lines},
 	})
+}
+
+// age DAYS makes everything in $WRING_HOME look last used that long ago.
+func age(ts *testscript.TestScript, _ bool, args []string) {
+	days, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	then := time.Now().AddDate(0, 0, -days)
+	ts.Check(filepath.WalkDir(ts.Getenv("WRING_HOME"), func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chtimes(path, then, then))
+	}))
 }
 
 // exits STATUS PROGRAM ARG... runs a program, which must exit with that status.

@@ -23,7 +23,7 @@ func statusCommand() *cobra.Command {
 			"  wring status --session s --agent explorer --limit 50000",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			engine, err := stateEngine()
+			engine, err := stateEngine(cmd)
 			if err != nil {
 				return err
 			}

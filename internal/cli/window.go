@@ -51,7 +51,7 @@ func scopedCommand(name, short string, run func(*compress.Engine, context.Contex
 			if scope.Session == "" {
 				return errors.New("--session is needed; `wring status` lists the recent ones")
 			}
-			engine, err := stateEngine()
+			engine, err := stateEngine(cmd)
 			if err != nil {
 				return err
 			}
@@ -63,8 +63,8 @@ func scopedCommand(name, short string, run func(*compress.Engine, context.Contex
 }
 
 // stateEngine returns an engine for commands that are of no use without the stored state.
-func stateEngine() (*compress.Engine, error) {
-	store, err := openStore()
+func stateEngine(cmd *cobra.Command) (*compress.Engine, error) {
+	store, err := openStore(cmd)
 	if err != nil {
 		return nil, err
 	}

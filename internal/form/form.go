@@ -130,3 +130,13 @@ func IsHeading(line string) bool {
 	}
 	return Digits(line[:1]) == 0 && HasPrefix(line, "::group::", "section_start:", "> Task ", "Step ", "Job ", "job ", "~~~ ", "$ ")
 }
+
+// CutRef returns what stands in the place of a ref, if line is like the last one of a view.
+func CutRef(line string) (ref string, ok bool) {
+	marker, closed := strings.CutSuffix(line, "]")
+	space := strings.LastIndexByte(marker, ' ') + 1
+	if !closed || !HasPrefix(marker, "[") || !HasSuffix(marker[:space], "wring expand ", "wring_expand ") {
+		return "", false
+	}
+	return marker[space:], true
+}

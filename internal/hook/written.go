@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wring/wring/cache"
+	"github.com/wring/wring/internal/form"
 )
 
 // checkWrite notes a whole file in the window, and returns a notice if the write adds one of our markers.
@@ -37,9 +38,9 @@ func isBracketed(line string) bool {
 
 // liveRef returns the ref that line names, if it is the last one of a view whose original is still stored.
 func (c *call) liveRef(ctx context.Context, line string) cache.Ref {
-	words, id, _ := strings.Cut(line[max(strings.LastIndex(line, "wring"), 0):], "expand ")
-	ref, err := cache.ParseRef(strings.TrimSuffix(id, "]"))
-	if err != nil || !isBracketed(line) || words != "wring " && words != "wring_" {
+	id, _ := form.CutRef(line)
+	ref, err := cache.ParseRef(id)
+	if err != nil {
 		return ""
 	}
 	if _, err = c.Store.Get(ctx, ref); err != nil {

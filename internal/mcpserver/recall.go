@@ -10,7 +10,6 @@ import (
 
 	"github.com/wring/wring/cache"
 	"github.com/wring/wring/compress"
-	"github.com/wring/wring/compress/recall"
 	"github.com/wring/wring/compress/recall/journal"
 	"github.com/wring/wring/compress/recall/search"
 	"github.com/wring/wring/internal/home"
@@ -25,16 +24,13 @@ func openMemory(root string, retention time.Duration) (*journal.Project, error) 
 	return journal.Open(dir, root, journal.Options{Retention: retention})
 }
 
-// remember makes an original searchable. It gives no arguments or text, from which facts would be read:
-// a command that a caller only names has not passed.
+// remember makes an original searchable. No fact is read from it: a command that a caller only names has not passed.
 func (s *service) remember(in compress.Input, ref cache.Ref) {
 	if s.memory == nil || ref == "" {
 		return
 	}
-	// Servers share a session, so as not to push conversations out of the latest few. A new one each month lets the old expire.
-	session := time.Now().UTC().Format("mcp-2006-01")
 	call := strings.TrimSpace(in.Tool + " " + cmp.Or(in.Command, in.Path))
-	if err := s.memory.Record(session, recall.Event{Source: recall.Tool, Tool: call, Ref: ref}); err != nil {
+	if err := s.memory.RecordOriginal("mcp", call, ref); err != nil {
 		warn(fmt.Errorf("%s: %w", in.Tool, err))
 	}
 }
