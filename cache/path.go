@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 	"strings"
 
@@ -11,6 +13,22 @@ import (
 )
 
 const mostKeysNamed = 40
+
+// checkPath refuses a path whose steps could multiply the JSON again and again, or recurse into JSON of unchecked depth.
+func checkPath(path string) error {
+	const longest, mostCommas = 1000, 32
+	if len(path) > longest || strings.Count(path, ",") > mostCommas {
+		return fmt.Errorf("a path may have %d bytes and %d commas", longest, mostCommas)
+	}
+	costly := 0
+	for _, step := range [...]string{"]|", "].", "}|", "}.", "@tostr", "@fromstr", "@pretty", "@dig", "@valid", "@flatten"} {
+		costly += strings.Count(path, step)
+	}
+	if costly > 1 {
+		return errors.New("a path may have only one of @tostr, @fromstr, @pretty, @dig, @valid, @flatten and a step after a multipath")
+	}
+	return nil
+}
 
 // atPath picks a part of the JSON in an original, minified. Several values, as
 // in JSON Lines, are one array, which a path may name as "..".

@@ -2,6 +2,7 @@ package cache_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/wring/wring/cache"
@@ -30,5 +31,19 @@ func TestPath(t *testing.T) {
 	}
 	if _, err := selectFrom(t, doc, cache.Query{Path: "id", Lines: cache.Range{From: 2}}); !errors.Is(err, cache.ErrBadQuery) {
 		t.Errorf("a path with lines gives %v", err)
+	}
+}
+
+func TestPathsThatCouldExhaustMemoryAreRefused(t *testing.T) {
+	for _, path := range []string{
+		strings.Repeat("[@this,@this]|", 30) + "0", strings.Repeat("@tostr.", 60) + "@this", "s.@fromstr.@valid",
+		strings.Repeat("[", 2000), "[" + strings.Repeat("@this,", 100) + "s]",
+	} {
+		if _, err := selectFrom(t, `{"s":"[1]"}`, cache.Query{Path: path}); !errors.Is(err, cache.ErrBadQuery) {
+			t.Errorf("%.40s: %v", path, err)
+		}
+	}
+	if got, err := selectFrom(t, `{"s":"[1]"}`, cache.Query{Path: "{s,\"n\":s.@fromstr.0}"}); !strings.Contains(got, `{"s":"[1]","n":1}`) {
+		t.Error(got, err)
 	}
 }

@@ -94,7 +94,7 @@ func (q Query) check() error {
 	case q.Lines != Range{} && (q.Around > 0 || q.Summary || q.Path != "" || q.Symbol != "" || q.Anchor != ""):
 		return errors.New("lines cannot be combined with around, summary, path, symbol or anchor")
 	}
-	return nil
+	return checkPath(q.Path)
 }
 
 // selector is the one place that ties a field of Query to its selector.

@@ -2,6 +2,7 @@ package compress_test
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -160,5 +161,16 @@ func TestBadBytesAreRecovered(t *testing.T) {
 	binary := strings.Repeat("\x00\x01\xff\xfeELF", 5000)
 	if res := mustCompress(t, compress.Input{Text: binary}); res.Text != binary || res.Passthrough != compress.Binary {
 		t.Errorf("binary data: %s", res.Passthrough)
+	}
+}
+
+func TestDeepNestingDoesNotOverflowTheStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(16 << 20))
+	deep := strings.Repeat("[", 500_000) + strings.Repeat("]", 500_000)
+	for _, before := range []string{`{"Time":"1","Action":"run"}`, `{"level":"error"}`, "10:00:00 INFO ready", "Some words make a sentence of this line, as prose does."} {
+		text := strings.Repeat(before+"\n", 50) + `{"Time":"1","Action":"output","a":` + deep + "}\n"
+		if res, err := newEngine(t).Compress(t.Context(), compress.Input{Text: text}); err != nil || len(res.Discarded) > 0 {
+			t.Errorf("after %s: %v %v", before, err, res.Discarded)
+		}
 	}
 }

@@ -31,6 +31,9 @@ func names(text string) iter.Seq[string] {
 	const shortest, longest = 5, 160
 	return func(yield func(string) bool) {
 		for word := range strings.FieldsFuncSeq(text, endsName) {
+			if len(word) < shortest {
+				continue
+			}
 			word = strings.TrimLeft(strings.TrimRight(word, "./-"), "-")
 			if shortest <= len(word) && len(word) <= longest && isName(word) && !yield(word) {
 				return

@@ -81,17 +81,19 @@ func readClaude(name string, p gjson.Result) event {
 		}
 	case tool == "Bash", tool == "PowerShell":
 		o.Command = input.Get("command").Str
+		o.Text, response = take(response, "stdout")
 		if response.Get("interrupted").Bool() || response.Get("backgroundTaskId").Exists() {
-			o.Text, e.arguments = response.Get("stdout").Str, ""
+			e.arguments = ""
 		} else if claudeShell(o, response) {
 			update(func(view string) string {
 				return set(without(response.Raw, "persistedOutputPath", "persistedOutputSize"), "stdout", strings.TrimSuffix(view, "\n"))
 			})
 		}
 	case tool == "Read" && response.Get("type").Str == "text":
+		o.Text, response = take(response, "file.content")
 		file := response.Get("file")
 		// The host numbers whatever it is given, so only pointers may replace lines.
-		o.Text, o.Path, o.Line, o.Kind = file.Get("content").Str, file.Get("filePath").Str, int(file.Get("startLine").Int()), router.Source
+		o.Path, o.Line, o.Kind = file.Get("filePath").Str, int(file.Get("startLine").Int()), router.Source
 		start := o.Line
 		e.layOut = func(view string) string {
 			if content, first := renumber(view, o.Text, o.Line); len(content) < len(o.Text)*9/10 && content != "" {
@@ -131,12 +133,12 @@ func readClaude(name string, p gjson.Result) event {
 	return e
 }
 
-// claudeShell fills in a command's output, and reports whether it may be replaced.
+// claudeShell completes a command's output, and reports whether it may be replaced.
 func claudeShell(o *output, response gjson.Result) bool {
 	if response.Get("isImage").Bool() || response.Get("structuredContent").Exists() {
+		o.Text = ""
 		return false
 	}
-	o.Text = response.Get("stdout").Str
 	path := response.Get("persistedOutputPath").Str
 	return path == "" || o.useSaved(path, first(o.Text, claudePreview/10), claudeCut(o.Text, claudePreview))
 }

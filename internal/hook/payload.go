@@ -24,6 +24,16 @@ func setRaw(object, path, value string) string {
 	return object
 }
 
+// take returns the string at path, and the object with an empty one in its place.
+// Each later read or change of the object would else scan it again.
+func take(object gjson.Result, path string) (text string, rest gjson.Result) {
+	value := gjson.Get(object.Raw, path)
+	if value.Type != gjson.String {
+		return "", object
+	}
+	return value.Str, gjson.Parse(object.Raw[:value.Index] + `""` + object.Raw[value.Index+len(value.Raw):])
+}
+
 // hookContext is how Claude Code takes a notice, and the hosts that follow its format.
 func hookContext(eventName string) func(reply, notice string) string {
 	return func(reply, notice string) string {

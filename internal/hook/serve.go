@@ -1,17 +1,18 @@
 package hook
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"os"
+	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/wring/wring/compress"
 	"github.com/wring/wring/internal/bounded"
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // OffVariable turns all hooks off when it is 1 in the host's environment. The same assignment
@@ -45,13 +46,12 @@ func Serve(args []string, stdin io.Reader, stdout io.Writer, open func(dir strin
 			_ = recover() // a panic's status 2 would block the tool, or replace its output
 			replies <- reply
 		}()
-		input, err := bounded.ReadAll(stdin, compress.MaxBytes-1) // it reads one byte more
-		payload := bytes.TrimPrefix(input, []byte("\ufeff"))
-		// json.Valid bounds the nesting, which gjson does not.
-		if err == nil && deadline.Reset(lastWait) && os.Getenv(OffVariable) != "1" && json.Valid(payload) {
+		input, err := bounded.ReadAll(stdin, compress.MaxBytes-1)                                   // it reads one byte more
+		payload := strings.TrimPrefix(unsafe.String(unsafe.SliceData(input), len(input)), "\ufeff") // input is never written again
+		if err == nil && deadline.Reset(lastWait) && os.Getenv(OffVariable) != "1" && jsonspan.Valid(payload) {
 			ctx, cancel := context.WithTimeout(context.Background(), workLimit)
 			defer cancel()
-			reply = answer(ctx, host.read(name, gjson.ParseBytes(payload)), open)
+			reply = answer(ctx, host.read(name, gjson.Parse(payload)), open)
 		}
 	}()
 	select {

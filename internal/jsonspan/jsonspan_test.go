@@ -42,3 +42,20 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+
+func TestValidBoundsTheDepth(t *testing.T) {
+	if !jsonspan.Valid(nested(10_000)) || jsonspan.Valid(nested(10_001)) || !jsonspan.Valid(`["\"`+nested(20_000)+`"]`) {
+		t.Error("only brackets outside strings count, and 10,000 of them may be open")
+	}
+}
+
+func FuzzValid(f *testing.F) {
+	f.Add(`{"a":["\\",1]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if padded := text + strings.Repeat(" ", 10_000); jsonspan.Valid(padded) != json.Valid([]byte(padded)) {
+			t.Errorf("%q: encoding/json disagrees", text)
+		}
+	})
+}

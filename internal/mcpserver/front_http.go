@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 const (
@@ -86,7 +88,7 @@ func (b *bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // oneLine returns nothing for what is not JSON.
 func oneLine(message []byte) gjson.Result {
-	if !gjson.ValidBytes(message) {
+	if !jsonspan.Valid(string(message)) {
 		return gjson.Result{}
 	}
 	return gjson.GetBytes(message, "@ugly")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wring/wring/internal/jsonspan"
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
@@ -168,7 +169,7 @@ func (f *front) callFound(ctx context.Context, request gjson.Result) {
 	params := request.Get("params")
 	in, err := callTool().check(json.RawMessage(params.Get("arguments").Raw))
 	name, arguments := in.text("name"), in.given["arguments"]
-	if arguments.Type == gjson.String && gjson.Valid(arguments.Str) { // models also send them as text
+	if arguments.Type == gjson.String && jsonspan.Valid(arguments.Str) { // models also send them as text
 		arguments = gjson.Parse(arguments.Str)
 	}
 	if arguments.Type == gjson.Null {

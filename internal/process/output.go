@@ -23,10 +23,19 @@ type stream struct {
 	ended   bool // no writer is left
 }
 
-// arrival is text read from a stream, or its end if the text is empty.
+// add appends data to what waits. A Builder by itself would copy a long output many times.
+func (s *stream) add(data []byte) {
+	if s.waiting.Cap()-s.waiting.Len() < len(data) {
+		s.waiting.Grow(len(data) + 2*s.waiting.Len())
+	}
+	s.waiting.Write(data)
+	s.ended = len(data) == 0
+}
+
+// arrival is text read from a stream, or its end if the text is empty. The text lasts until the next arrival is taken.
 type arrival struct {
 	from *stream
-	text string
+	text []byte
 }
 
 // output turns a command's pipes into chunks.
@@ -61,14 +70,15 @@ func newOutput(split bool, p pace, emit func(Chunk)) (*output, error) {
 }
 
 func (o *output) read(s *stream) {
-	buffer := make([]byte, 64<<10)
+	buffer, spare := make([]byte, 64<<10), make([]byte, 64<<10)
 	for {
 		n, err := s.r.Read(buffer)
 		if n == 0 && err == nil {
 			continue // an empty write on Windows
 		}
 		select {
-		case o.arrivals <- arrival{s, string(buffer[:n])}:
+		case o.arrivals <- arrival{s, buffer[:n]}:
+			buffer, spare = spare, buffer
 		case <-o.closed:
 			return
 		}
@@ -104,8 +114,7 @@ func (o *output) follow(exited <-chan struct{}) {
 		}
 		select {
 		case a := <-o.arrivals:
-			a.from.waiting.WriteString(a.text)
-			a.from.ended = a.text == ""
+			a.from.add(a.text)
 			o.pace.arrived(time.Now())
 			if o.full() {
 				o.flush(false)
@@ -188,9 +197,8 @@ func (o *output) drain() (detached bool) {
 func (o *output) collect(a arrival) {
 	s := a.from
 	from := max(s.waiting.Len()-len(o.mark), 0)
-	s.waiting.WriteString(a.text)
+	s.add(a.text)
 	s.marked = s.marked || strings.Contains(s.waiting.String()[from:], o.mark)
-	s.ended = a.text == ""
 }
 
 // detach leaves a reader on each pipe that is still held, or a server started

@@ -46,7 +46,7 @@ func catchSignals() (signals chan os.Signal, release func()) {
 			signal.Notify(signals, sig)
 		}
 	}
-	return signals, func() { signal.Stop(signals) }
+	return signals, func() { go signal.Stop(signals) } // it waits for another thread once for each signal
 }
 
 func setApart(cmd *exec.Cmd) {

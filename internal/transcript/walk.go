@@ -3,6 +3,8 @@ package transcript
 import (
 	"iter"
 	"strings"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // A node is a JSON value, with the places of all the keys and values in it. They are found in one
@@ -34,7 +36,7 @@ func index(body string, from int) (root node, ok bool) {
 				return node{}, false
 			}
 		case '"':
-			i = closingQuote(body, i)
+			i = jsonspan.ClosingQuote(body, i)
 		default:
 			for i+1 < len(body) && strings.IndexByte(" \t\r\n,]}[{\"", body[i+1]) < 0 {
 				i++
@@ -43,23 +45,6 @@ func index(body string, from int) (root node, ok bool) {
 		places = append(places, place{start: int32(start), end: int32(i + 1)})
 	}
 	return node{Text{body[from:], from}, places[1:]}, true
-}
-
-func closingQuote(s string, i int) int {
-	for {
-		n := strings.IndexByte(s[i+1:], '"')
-		if n < 0 {
-			return len(s) - 1
-		}
-		i += 1 + n
-		escaped := false
-		for at := i - 1; s[at] == '\\'; at-- {
-			escaped = !escaped
-		}
-		if !escaped {
-			return i
-		}
-	}
 }
 
 // members yields the keys and values of a valid object, or the elements of an array.

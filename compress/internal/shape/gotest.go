@@ -8,6 +8,7 @@ import (
 	"github.com/wring/wring/compress/view"
 	"github.com/wring/wring/internal/failure"
 	"github.com/wring/wring/internal/form"
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // goTest writes "go test -v" and "go test -json" as "go test" would have: each failing test with its own output.
@@ -43,7 +44,7 @@ func goTest(d *view.Draft) {
 }
 
 func isGoEvent(line string) bool {
-	return form.HasPrefix(line, `{"Time":"`, `{"Action":"`, `{"ImportPath":"`) && strings.Contains(line, `"Action":"`) && gjson.Valid(line)
+	return form.HasPrefix(line, `{"Time":"`, `{"Action":"`, `{"ImportPath":"`) && strings.Contains(line, `"Action":"`) && jsonspan.Valid(line)
 }
 
 func endsGoPackage(line string) bool {
