@@ -152,3 +152,18 @@ func BenchmarkFind(b *testing.B) {
 		}
 	}
 }
+
+func TestEveryKnownProgramsPasswordIsFound(t *testing.T) {
+	for flag, programs := range map[string]string{
+		"-u a:": "curl", "-p": "mysql,mysqldump,mysqladmin,mysqlimport,mysqlcheck,mysqlsh,mariadb,mariadb-dump,mariadb-admin",
+		"-p ": "sshpass,mongo,mongosh,mongodump,mongorestore,docker login,oc login", "-a ": "redis-cli,valkey-cli", "-P ": "sqlcmd",
+	} {
+		for program := range strings.SplitSeq(programs, ",") {
+			for _, gap := range []string{" ", " --verbose \\\n  "} {
+				if got, want := secret.Hide("ls -a\n"+program+gap+flag+"hunter2\n"), "ls -a\n"+program+gap+flag+"[secret]\n"; got != want {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			}
+		}
+	}
+}
