@@ -11,15 +11,23 @@ type Sample struct{ Kind, file string }
 // Samples returns one of each kind that the speed figures cover.
 func Samples() []Sample {
 	return []Sample{
-		{"log", "log/redis"}, {"test", "test/go-v-one-in-960"}, {"json", "json/ndjson-log"},
-		{"source", "read/go-source-long"}, {"search", "fs/grep-large"}, {"prose", "read/readme"},
+		{"log", Outputs + "/log/redis"}, {"test", Outputs + "/test/go-v-one-in-960"}, {"json", Outputs + "/json/ndjson-log"},
+		{"source", Outputs + "/read/go-source-long"}, {"search", Outputs + "/fs/grep-large"}, {"prose", Outputs + "/read/readme"},
+	}
+}
+
+// Logs returns the logs of four servers. The Kind of each is the server's name.
+func Logs() []Sample {
+	return []Sample{
+		{"redis", Outputs + "/log/redis"}, {"http-server", Outputs + "/log/http-server"},
+		{"nginx", Fresh + "/log/nginx"}, {"postgres", Fresh + "/log/postgres"},
 	}
 }
 
 // Text returns whole lines of real output, at most size bytes of them. Where the output is
 // too short it goes round again with other digits, so that no stretch repeats exactly.
 func (s Sample) Text(size int) string {
-	output, _ := files.ReadFile("testdata/" + Outputs + "/" + s.file + "/output.txt")
+	output, _ := files.ReadFile("testdata/" + s.file + "/output.txt")
 	random := rand.New(rand.NewPCG(1, 1))
 	text := append(make([]byte, 0, size+len(output)), output...)
 	for len(text) < size {
