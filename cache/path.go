@@ -20,12 +20,20 @@ func checkPath(path string) error {
 	if len(path) > longest || strings.Count(path, ",") > mostCommas {
 		return fmt.Errorf("a path may have %d bytes and %d commas", longest, mostCommas)
 	}
-	costly := 0
-	for _, step := range [...]string{"]|", "].", "}|", "}.", "@tostr", "@fromstr", "@pretty", "@dig", "@valid", "@flatten"} {
-		costly += strings.Count(path, step)
+	occurrences := func(parts ...string) (n int) {
+		for _, part := range parts {
+			n += strings.Count("|"+path, part)
+		}
+		return n
 	}
-	if costly > 1 {
-		return errors.New("a path may have only one of @tostr, @fromstr, @pretty, @dig, @valid, @flatten and a step after a multipath")
+	chained := min(occurrences("|[", ".[", "|{", ".{")-1, occurrences("]|", "].", "}|", "}."))
+	switch _, unwrapped, _ := strings.Cut(path, "@fromstr"); {
+	case max(chained, 0)+occurrences("@tostr", "@dig") > 1:
+		return errors.New("a path may have only one @tostr, @dig or multipath of a multipath")
+	case strings.Contains(unwrapped, "@"):
+		return errors.New("no modifier may follow @fromstr")
+	case strings.Contains(path, "@pretty"):
+		return errors.New("the result is minified, so @pretty cannot be used")
 	}
 	return nil
 }

@@ -36,11 +36,16 @@ func TestPath(t *testing.T) {
 
 func TestPathsThatCouldExhaustMemoryAreRefused(t *testing.T) {
 	for _, path := range []string{
-		strings.Repeat("[@this,@this]|", 30) + "0", strings.Repeat("@tostr.", 60) + "@this", "s.@fromstr.@valid",
+		strings.Repeat("[@this,@this]|", 30) + "0", strings.Repeat("@tostr.", 60) + "@this", "s.@fromstr.@valid", `@pretty:{"indent":"    "}`,
 		strings.Repeat("[", 2000), "[" + strings.Repeat("@this,", 100) + "s]",
 	} {
 		if _, err := selectFrom(t, `{"s":"[1]"}`, cache.Query{Path: path}); !errors.Is(err, cache.ErrBadQuery) {
 			t.Errorf("%.40s: %v", path, err)
+		}
+	}
+	for _, path := range []string{"items[0].tags[0].n", "items.#.tags|@flatten|@flatten|0", "{a.{b,c},d.{e,f},g.[h]}"} {
+		if _, err := selectFrom(t, `{"s":1}`, cache.Query{Path: path}); err != nil {
+			t.Errorf("%s: %v", path, err)
 		}
 	}
 	if got, err := selectFrom(t, `{"s":"[1]"}`, cache.Query{Path: "{s,\"n\":s.@fromstr.0}"}); !strings.Contains(got, `{"s":"[1]","n":1}`) {

@@ -21,7 +21,7 @@ const (
 	smallTokens = 1000
 	// From this size on, work is worth handing to another core.
 	concurrentBytes = 32 << 10
-	// A view of this many times the budget is all but sure to omit something.
+	// The view of an input of this many times the budget is all but sure to omit something, unless it is a diff.
 	surelyOver = 4
 	// sampleRef costs as many tokens as a real one.
 	sampleRef cache.Ref = "r100200300400500600"
@@ -124,7 +124,7 @@ func (c *call) reasonToPass() Reason {
 // shorten makes the candidate views and takes the smallest, if it is smaller than the input.
 func (c *call) shorten(ctx context.Context) error {
 	put := func() (cache.Ref, error) { return c.put(ctx, c.in.Text) }
-	if c.res.Route.Mode != router.Lossless && len(c.in.Text) >= concurrentBytes && c.res.TokensBefore/surelyOver > c.in.Budget {
+	if route := c.res.Route; route.Mode != router.Lossless && route.Kind != router.Diff && len(c.in.Text) >= concurrentBytes && c.res.TokensBefore/surelyOver > c.in.Budget {
 		put = c.putMeanwhile(ctx)
 		defer put() //nolint:errcheck // only waits, so that no write outlives the call
 	}

@@ -37,10 +37,10 @@ func (d *document) rank(most int) []int {
 		candidates[i].score *= math.Sqrt(centrality)
 	}
 	best := func(a, b candidate) int {
-		if a.score > b.score || a.score == b.score && a.unit < b.unit {
-			return -1
+		if order := cmp.Compare(b.score, a.score); order != 0 {
+			return order
 		}
-		return 1
+		return a.unit - b.unit
 	}
 	slices.SortFunc(candidates, best)
 

@@ -70,7 +70,7 @@ func fresh(text string) func(round int) string {
 		changed := []byte(text)
 		for i := 0; i < len(changed) && round > 0; i++ {
 			if changed[i]-'0' < 10 {
-				changed[i], round = '0'+byte(round%10), round/10
+				changed[i], round = '0'+(changed[i]-'0'+byte(round%10))%10, round/10
 			}
 		}
 		return string(changed)

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wring/wring/internal/jsonspan"
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/wring/wring/compress"
+	"github.com/wring/wring/internal/jsonspan"
 	"github.com/wring/wring/router/tools"
 )
 

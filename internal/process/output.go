@@ -23,7 +23,7 @@ type stream struct {
 	ended   bool // no writer is left
 }
 
-// add appends data to what waits. A Builder by itself would copy a long output many times.
+// add appends data to what waits, which grows fourfold at a time: by itself a Builder would copy a long output many times.
 func (s *stream) add(data []byte) {
 	if s.waiting.Cap()-s.waiting.Len() < len(data) {
 		s.waiting.Grow(len(data) + 2*s.waiting.Len())

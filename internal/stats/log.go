@@ -47,7 +47,7 @@ func Append(dir string, r Record) error {
 	return errors.Join(err, file.Close())
 }
 
-// line returns what encoding/json would make of r's line. Its first use costs as much as the rest of a short call.
+// line writes r as its tags say. Setting up encoding/json's reflection would be a tenth of a short call's work.
 func (r Record) line() []byte {
 	b := strconv.AppendInt(append(make([]byte, 0, 256), recordStart...), version, 10)
 	text := func(key, value string) {

@@ -222,8 +222,8 @@ func nextDigit(s string, i int) int {
 	return i
 }
 
-// AppendSkeleton appends line with 0 for each digit. That is much quicker than a scan, and
-// lines of one skeleton have their fields in the same places, unless one has "0x" and another "1x".
+// AppendSkeleton appends line with 0 for each digit, but 1 for the 0 of "0x". That is much quicker than
+// a scan, and lines of one skeleton have the same template and the same fields.
 func AppendSkeleton(dst []byte, line string) []byte {
 	dst = append(dst, line...)
 	rest := dst[len(dst)-len(line):]
@@ -235,6 +235,12 @@ func AppendSkeleton(dst []byte, line string) []byte {
 		if isDigit(c) {
 			rest[i] = '0'
 		}
+	}
+	for i := strings.IndexByte(line, 'x'); i >= 0; i = strings.IndexByte(line, 'x') {
+		if i > 0 && line[i-1] == '0' {
+			dst[len(dst)-len(line)+i-1] = '1'
+		}
+		line = line[i+1:]
 	}
 	return dst
 }

@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/wring/wring/internal/seeded"
 )
 
 func TestScan(t *testing.T) {
@@ -44,5 +48,26 @@ func FuzzFields(f *testing.F) {
 func TestSkeleton(t *testing.T) {
 	if got, want := string(AppendSkeleton([]byte("7"), "/19:é 2027-01-02 a5 b9")), "7/00:é 0000-00-00 a0 b0"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLinesOfOneSkeletonScanAlike(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		line := rapid.StringOfN(rapid.RuneFrom([]rune("00129xxaf:.-T s")), 0, 24, -1).Draw(t, "line")
+		twin := []byte(line)
+		for i, c := range twin {
+			if isDigit(c) {
+				twin[i] = rapid.ByteRange('0', '2').Draw(t, "digit")
+			}
+		}
+		var a, b Scanner
+		shapeA, fieldsA := a.Scan(line)
+		shapeB, fieldsB := b.Scan(string(twin))
+		if slices.Equal(AppendSkeleton(nil, line), AppendSkeleton(nil, string(twin))) && (!slices.Equal(shapeA, shapeB) || !slices.Equal(fieldsA, fieldsB)) {
+			t.Fatalf("%q and %q", line, twin)
+		}
+	})
+	if slices.Equal(AppendSkeleton(nil, "xx 0x16"), AppendSkeleton(nil, "xx 2x16")) {
+		t.Error("an address and a size have one skeleton")
 	}
 }
