@@ -209,3 +209,22 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 	})
 }
+
+func TestFilesPastTheLimitsAreRefused(t *testing.T) {
+	deep := strings.Repeat("[", 1001) + strings.Repeat("]", 1001)
+	for _, c := range []struct {
+		format     Format
+		text, want string
+	}{
+		{JSON("{}"), `{"a":` + deep + "}", "1000 levels"},
+		{JSON("{}"), `{/* " */"a":` + deep + "}", "1000 levels"},
+		{JSON("{}"), "{// \"\n\"a\":" + deep + "}", "1000 levels"},
+		{JSON("{}"), `{"a":"` + deep + `"/*` + deep + "*/}//" + deep, ""},
+		{YAML, strings.Repeat("a:\n", 4000), `line 2: key "a" is already defined`},
+		{YAML, "list:\n" + strings.Repeat("- a: 1\n", 5000), "5000 keys"},
+	} {
+		if _, err := c.format(c.text); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.20q: %.200v", c.text, err)
+		}
+	}
+}

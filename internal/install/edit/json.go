@@ -110,7 +110,8 @@ func (h Hooks) places(text string) (all []place) {
 	ours := func(handler node) bool {
 		return h.Ours(handler.find("command").text()) || h.Ours(handler.find("bash").text())
 	}
-	for _, event := range find(text, "hooks").children() {
+	root := find(text)
+	for _, event := range root.find("hooks").children() {
 		for _, item := range event.children() {
 			group := item.find("hooks").children()
 			if ours(item) || len(group) == 1 && ours(group[0]) {
@@ -125,7 +126,7 @@ func (h Hooks) places(text string) (all []place) {
 		}
 	}
 	// A repeated key hides the earlier one from the host, and from find.
-	return slices.DeleteFunc(all, func(p place) bool { n := find(text, p...); return !ours(n) && !ours(n.find("hooks", "0")) })
+	return slices.DeleteFunc(all, func(p place) bool { n := root.find(p...); return !ours(n) && !ours(n.find("hooks", "0")) })
 }
 
 // drop removes, from the last, the places that unwanted picks given the places before them.

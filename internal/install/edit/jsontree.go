@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 const space = " \t\r\n"
@@ -18,9 +20,9 @@ const space = " \t\r\n"
 // JSON is the format of an object that may have comments and trailing commas. A new file starts as blank.
 func JSON(blank string) Format {
 	return func(text string) (string, error) {
-		root, err := hujson.Parse([]byte(text + "\n")) // a comment may end the file
+		root, err := parse(text)
 		if err != nil {
-			if _, alone := hujson.Parse([]byte(text + "\n{}")); alone != nil {
+			if _, alone := parse(text + "\n{}"); alone != nil {
 				return "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 			}
 			text, _ = Text(text)
@@ -33,6 +35,30 @@ func JSON(blank string) Format {
 	}
 }
 
+// parse checks the depth first, as hujson recurses without limit.
+func parse(text string) (hujson.Value, error) {
+	const maxDepth = 1000
+	text += "\n" // a comment may end the file
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch rest := text[i:]; {
+		case rest[0] == '"':
+			i = jsonspan.ClosingQuote(text, i)
+		case strings.HasPrefix(rest, "//"):
+			i += strings.IndexByte(rest, '\n')
+		case strings.HasPrefix(rest, "/*"):
+			comment, _, _ := strings.Cut(rest[2:], "*/")
+			i += len(comment) + 3
+		case rest[0] == '}' || rest[0] == ']':
+			depth--
+		case rest[0] == '{' || rest[0] == '[':
+			if depth++; depth > maxDepth {
+				return hujson.Value{}, fmt.Errorf("over the limit of %d levels", maxDepth)
+			}
+		}
+	}
+	return hujson.Parse([]byte(text))
+}
+
 // A node is a JSON value in a text. The zero node is one that does not exist.
 type node struct {
 	hujson.Value
@@ -42,7 +68,7 @@ type node struct {
 
 // find follows keys and indexes from the root of a valid text. Of two equal keys, the last counts.
 func find(text string, path ...string) node {
-	root, _ := hujson.Parse([]byte(text + "\n"))
+	root, _ := parse(text)
 	return node{Value: root}.find(path...)
 }
 

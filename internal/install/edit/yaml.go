@@ -14,8 +14,16 @@ import (
 
 // YAML is the format of a file with an [Item].
 func YAML(text string) (string, error) {
+	var document yaml.Node
 	var root map[string]any
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
+	err := yaml.Unmarshal([]byte(text), &document)
+	if err == nil {
+		err = checkKeys(&document, new(int))
+	}
+	if err == nil {
+		err = document.Decode(&root)
+	}
+	if err != nil {
 		return "", fmt.Errorf("it is not a valid YAML mapping: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	// The parser counts these as line breaks, so its line numbers would not be ours.
@@ -23,6 +31,26 @@ func YAML(text string) (string, error) {
 		return "", errors.New("it has a line break that is neither LF nor CRLF")
 	}
 	return Text(text)
+}
+
+// checkKeys bounds the decoder, which compares each two keys of a mapping and words an error for each equal pair.
+func checkKeys(n *yaml.Node, keys *int) error {
+	const maxKeys = 5000
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 {
+			if *keys++; *keys > maxKeys {
+				return fmt.Errorf("over the limit of %d keys", maxKeys)
+			} else if seen[child.Value] {
+				return fmt.Errorf("line %d: key %.200q is already defined", child.Line, child.Value)
+			}
+			seen[child.Value] = true
+		}
+		if err := checkKeys(child, keys); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // An Item is wring's child of a top-level YAML key: a string in a list or, with a Name, a mapping.
