@@ -14,7 +14,11 @@ import (
 	"github.com/git-pkgs/gitignore"
 )
 
-const maxIgnoreBytes = 1 << 20
+const (
+	maxIgnoreBytes = 1 << 20
+	// maxIgnoreLine bounds the matcher's time, which grows with the square of a pattern's brackets.
+	maxIgnoreLine = 1024
+)
 
 // rules are the .gitignore files from the folder top down to where a walk is.
 type rules struct {
@@ -52,7 +56,13 @@ func (r rules) enter(dir string) { r.add(r.fs, path.Join(dir, ".gitignore"), dir
 
 func (r rules) add(from fs.FS, file, dir string) {
 	if text, err := readFile(from, file, maxIgnoreBytes); err == nil {
-		r.matcher.AddPatterns([]byte(strings.TrimPrefix(text, "\ufeff")), relative(r.top, dir))
+		var patterns []byte
+		for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+			if len(line) <= maxIgnoreLine {
+				patterns = append(patterns, line...)
+			}
+		}
+		r.matcher.AddPatterns(patterns, relative(r.top, dir))
 	}
 }
 

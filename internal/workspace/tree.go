@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -50,10 +50,8 @@ func (w *Workspace) Tree(ctx context.Context, t Tree, show Viewer) (string, erro
 	}
 	names, remark := namesTo(entries, maxEntries), ""
 	if room := cmp.Or(t.Budget, compress.DefaultBudget) / tokensPerName; t.Depth == 0 && len(names) > room {
-		depth := 1
-		for len(namesTo(entries, depth+1)) <= room || len(namesTo(entries, depth)) < room/10 {
-			depth++
-		}
+		deepest := slices.MaxFunc(entries, func(a, b entry) int { return a.depth - b.depth }).depth
+		depth := 1 + sort.Search(deepest, func(i int) bool { return len(namesTo(entries, i+2)) > room && len(namesTo(entries, i+1)) >= room/10 })
 		if names = namesTo(entries, depth); slices.ContainsFunc(entries, func(e entry) bool { return e.depth > depth }) {
 			remark = fmt.Sprintf("[listed to depth %d; there are %d files in all]\n", depth, len(entries))
 		}
@@ -68,7 +66,7 @@ func namesTo(entries []entry, depth int) []string {
 	for _, e := range entries {
 		name := e.shown
 		for range e.depth - depth {
-			name = path.Dir(name)
+			name = name[:strings.LastIndexByte(name, '/')]
 		}
 		if e.IsDir() || e.depth > depth {
 			folders = append(folders, oneLine(name+"/"))

@@ -14,7 +14,11 @@ import (
 	"github.com/wring/wring/compress/view"
 )
 
-const maxEntries = 500_000
+const (
+	maxEntries     = 500_000
+	maxGlobBytes   = 4096
+	maxGlobChoices = 100_000
+)
 
 // A Filter narrows the files under a folder.
 type Filter struct {
@@ -40,8 +44,8 @@ type walk struct {
 // visit calls each for what is under start, in order of name. It follows no links below start.
 // each may return fs.SkipDir or fs.SkipAll.
 func (k *walk) visit(ctx context.Context, w *Workspace, start string, each func(entry) error) error {
-	if !doublestar.ValidatePattern(k.Glob) {
-		return fmt.Errorf("glob %q is malformed", k.Glob)
+	if err := checkGlob(k.Glob); err != nil {
+		return err
 	}
 	p, err := w.locate(start)
 	if err != nil {
@@ -75,6 +79,23 @@ func (k *walk) visit(ctx context.Context, w *Workspace, start string, each func(
 		}
 		return each(entry{d, p.fs, name, path.Join(filepath.ToSlash(start), below), strings.Count(below, "/") + 1})
 	})
+}
+
+// checkGlob bounds the work of the matcher, which tries each combination of the choices in braces.
+func checkGlob(glob string) error {
+	if len(glob) > maxGlobBytes {
+		return fmt.Errorf("a glob may have %d bytes", maxGlobBytes)
+	}
+	if !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf("glob %q is malformed", glob)
+	}
+	choices := 1
+	for group := range strings.SplitSeq(glob, "{") {
+		if choices *= 1 + strings.Count(group, ","); choices > maxGlobChoices {
+			return fmt.Errorf("the braces of a glob may give %d combinations", maxGlobChoices)
+		}
+	}
+	return nil
 }
 
 func (f Filter) matches(below, shown string) bool {

@@ -89,3 +89,18 @@ func TestLargeTreeNamesEveryOuterFolder(t *testing.T) {
 		t.Error(text, err)
 	}
 }
+
+func TestPatternsThatWouldTakeTooLong(t *testing.T) {
+	dir := t.TempDir()
+	ignore := "*[" + strings.Repeat("[:", 400_000) + "\n.gitignore\n"
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, ".gitignore"), []byte(ignore), 0o600), os.WriteFile(filepath.Join(dir, "a.go"), nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for glob, want := range map[string]string{
+		strings.Repeat("{,}", 40): "combinations", strings.Repeat("{", 5000): "bytes", "{a,b}.{c,go}": "a.go\n",
+	} {
+		if text, err := open(t, dir).Tree(t.Context(), Tree{Filter: Filter{Glob: glob}}, asItIs); text != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%.20s: %q, %v", glob, text, err)
+		}
+	}
+}
