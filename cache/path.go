@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"strings"
 
@@ -13,30 +11,6 @@ import (
 )
 
 const mostKeysNamed = 40
-
-// checkPath refuses a path whose steps could multiply the JSON again and again, or recurse into JSON of unchecked depth.
-func checkPath(path string) error {
-	const longest, mostCommas = 1000, 32
-	if len(path) > longest || strings.Count(path, ",") > mostCommas {
-		return fmt.Errorf("a path may have %d bytes and %d commas", longest, mostCommas)
-	}
-	occurrences := func(parts ...string) (n int) {
-		for _, part := range parts {
-			n += strings.Count("|"+path, part)
-		}
-		return n
-	}
-	chained := min(occurrences("|[", ".[", "|{", ".{")-1, occurrences("]|", "].", "}|", "}."))
-	switch _, unwrapped, _ := strings.Cut(path, "@fromstr"); {
-	case max(chained, 0)+occurrences("@tostr", "@dig") > 1:
-		return errors.New("a path may have only one @tostr, @dig or multipath of a multipath")
-	case strings.Contains(unwrapped, "@"):
-		return errors.New("no modifier may follow @fromstr")
-	case strings.Contains(path, "@pretty"):
-		return errors.New("the result is minified, so @pretty cannot be used")
-	}
-	return nil
-}
 
 // atPath picks a part of the JSON in an original, minified. Several values, as
 // in JSON Lines, are one array, which a path may name as "..".

@@ -38,6 +38,8 @@ func TestPathsThatCouldExhaustMemoryAreRefused(t *testing.T) {
 	for _, path := range []string{
 		strings.Repeat("[@this,@this]|", 30) + "0", strings.Repeat("@tostr.", 60) + "@this", "s.@fromstr.@valid", `@pretty:{"indent":"    "}`,
 		strings.Repeat("[", 2000), "[" + strings.Repeat("@this,", 100) + "s]",
+		strings.Repeat("[@this,@this)|", 3) + "0", strings.Repeat(`{@this,"}":@this).`, 3) + "0", "@group", "@dig:[@this,@this]",
+		strings.Repeat("[@this,@this]|#( ", 3) + "s)))",
 	} {
 		if _, err := selectFrom(t, `{"s":"[1]"}`, cache.Query{Path: path}); !errors.Is(err, cache.ErrBadQuery) {
 			t.Errorf("%.40s: %v", path, err)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 const (
@@ -94,7 +96,7 @@ func (q Query) check() error {
 	case q.Lines != Range{} && (q.Around > 0 || q.Summary || q.Path != "" || q.Symbol != "" || q.Anchor != ""):
 		return errors.New("lines cannot be combined with around, summary, path, symbol or anchor")
 	}
-	return checkPath(q.Path)
+	return jsonspan.CheckPath(q.Path)
 }
 
 // selector is the one place that ties a field of Query to its selector.

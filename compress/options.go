@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/wring/wring/cache"
 	"github.com/wring/wring/compress/command"
 	"github.com/wring/wring/compress/records"
 	"github.com/wring/wring/compress/view"
+	"github.com/wring/wring/internal/jsonspan"
 	"github.com/wring/wring/router"
 )
 
@@ -122,6 +124,12 @@ func (c *config) check() error {
 		return fmt.Errorf("%w: freshness or agent limit is negative", ErrInvalid)
 	case c.capBytes != 0 && c.capBytes < MinCap:
 		return fmt.Errorf("%w: cap %d is under %d bytes", ErrInvalid, c.capBytes, MinCap)
+	}
+	for _, path := range slices.Concat(c.fields.Keep, c.fields.Strip) {
+		// Only a query reaches gjson.
+		if err := jsonspan.CheckPath(path); err != nil && strings.Contains(path, "#(") {
+			return fmt.Errorf("%w: field %.80q: %w", ErrInvalid, path, err)
+		}
 	}
 	return Input{Mode: cmp.Or(c.mode, "none")}.check()
 }

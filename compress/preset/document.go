@@ -13,6 +13,7 @@ import (
 	"github.com/wring/wring/compress"
 	"github.com/wring/wring/compress/command"
 	"github.com/wring/wring/compress/plugin"
+	"github.com/wring/wring/compress/records"
 	"github.com/wring/wring/internal/tomlfile"
 	"github.com/wring/wring/router"
 )
@@ -136,8 +137,9 @@ func (d *document) addView(p *Preset, s settings) {
 	p.Bypass = append(p.Bypass, d.texts("bypass", s.Bypass)...)
 	p.Fields.Keep = append(p.Fields.Keep, d.texts("json.keep", s.JSON.Keep)...)
 	p.Fields.Strip = append(p.Fields.Strip, d.texts("json.strip", s.JSON.Strip)...)
+	d.checkOption("json", compress.WithFields(records.Options{Keep: s.JSON.Keep, Strip: s.JSON.Strip}))
 	for i, name := range s.WithoutStages {
-		if slices.Contains(p.WithoutStages, name) {
+		if len(d.errs) >= tomlfile.MostErrors || slices.Contains(p.WithoutStages, name) {
 			continue
 		}
 		p.WithoutStages = append(p.WithoutStages, name)

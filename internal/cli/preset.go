@@ -49,7 +49,7 @@ func (f *viewFlags) withPreset(cmd *cobra.Command, p preset.Preset, broken error
 			return engine, nil
 		}
 	}
-	engine, err := preset.Preset{Redact: p.Redact}.Engine(cmd.Context(), options...)
+	engine, err := preset.Preset{Redact: p.Redact, Fields: f.fields}.Engine(cmd.Context(), options...)
 	if err != nil {
 		return nil, err // a flag is at fault
 	}
