@@ -75,7 +75,10 @@ func symbolRows(text string, all, found outline.Outline) iter.Seq[row] {
 			if len(rest) == 0 {
 				return
 			}
-			if s := rest[0]; r.line == s.Start && !yield(place(s, files)) || r.line >= s.Start && !yield(r) {
+			for len(files) > 1 && files[0].End < r.line {
+				files = files[1:]
+			}
+			if s := rest[0]; r.line == s.Start && !yield(place(s, files[:min(len(files), 1)])) || r.line >= s.Start && !yield(r) {
 				return
 			}
 		}

@@ -1,13 +1,16 @@
 package compress_test
 
 import (
+	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/wring/wring/compress"
+	"github.com/wring/wring/compress/records"
 )
 
 func TestShortOutputIsUnchanged(t *testing.T) {
@@ -172,5 +175,33 @@ func TestDeepNestingDoesNotOverflowTheStack(t *testing.T) {
 		if res, err := newEngine(t).Compress(t.Context(), compress.Input{Text: text}); err != nil || len(res.Discarded) > 0 {
 			t.Errorf("after %s: %v %v", before, err, res.Discarded)
 		}
+	}
+}
+
+func TestLongMessagesAreNotCopiedForEachPart(t *testing.T) {
+	const parts = 20_000
+	commit := "commit " + strings.Repeat("a1", 20) + "\nAuthor: A <a@example.com>\nDate:   Mon Jan 4 10:00:00 2027 +0000\n\n"
+	for _, in := range []compress.Input{
+		{Command: "git log", Text: commit + strings.Repeat("    more\n", parts) + commit},
+		{Command: "gcc a.c", Text: "a.c:1:1: warning: odd\n" + strings.Repeat("  because\n", parts) + strings.Repeat("a.c:2:1: warning: unused\n", 9)},
+		{Command: "gcc a.c", Text: "a.c:1:1: warning: odd" + strings.Repeat(" case 1", parts) + strings.Repeat("\na.c:2:1: warning: unused", 9)},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		mustCompress(t, in)
+		runtime.ReadMemStats(&after)
+		if times := (after.TotalAlloc - before.TotalAlloc) / uint64(len(in.Text)); times > 1000 {
+			t.Errorf("%.40q allocated %d times its size", in.Text, times)
+		}
+	}
+}
+
+func TestFieldQueryThatMultipliesIsRefused(t *testing.T) {
+	path := "#(id" + strings.Repeat("|[@this,@this]", 9) + ")#"
+	if _, err := compress.New(compress.WithFields(records.Options{Strip: []string{path}})); !errors.Is(err, compress.ErrInvalid) {
+		t.Error(err)
+	}
+	if _, err := compress.New(compress.WithFields(records.Options{Keep: []string{`a.#(b=="x").c.#(d>1).e`}})); err != nil {
+		t.Error(err)
 	}
 }

@@ -17,6 +17,9 @@ import (
 	"github.com/wring/wring/router"
 )
 
+// maxTurns bounds the work on a conversation that is met late, since each new turn weighs all results before it.
+const maxTurns = 50_000
+
 // A conversation is the work on one request. Its turns are taken in order, and what is decided on
 // each depends on no later one, so a longer request passes through the states of all shorter ones.
 type conversation struct {
@@ -102,7 +105,9 @@ func (c *Compactor) read(body string, options Options) (*conversation, error) {
 	if options.Limit > 0 {
 		conv.overhead += c.config.Count(request.System.String()) + c.config.Count(request.Tools.String())
 	}
-	conv.split(messages)
+	if conv.split(messages); max(len(conv.turns), len(conv.results)) > maxTurns {
+		return nil, fmt.Errorf("%w: it has over %d turns or results", ErrBody, maxTurns)
+	}
 	return conv, nil
 }
 

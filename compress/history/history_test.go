@@ -277,6 +277,7 @@ func TestErrorsNameTheCauseAndReturnABody(t *testing.T) {
 		want      string
 	}{
 		{fresh(), body[:50], history.Options{}, history.ErrBody, "not valid JSON"},
+		{fresh(), `{"messages":[` + strings.Repeat(`{"role":"user"},{"role":"assistant"},`, 50_000) + `{"role":"user"}]}`, history.Options{}, history.ErrBody, "50000 turns"},
 		{fresh(), body, history.Options{Limit: -1}, compress.ErrInvalid, "negative"},
 		{fresh(), body, history.Options{Prices: history.Prices{Cached: 2, Fresh: 1}}, compress.ErrInvalid, "price"},
 		{fresh(), body, history.Options{Recovery: "post"}, compress.ErrInvalid, `"post"`},

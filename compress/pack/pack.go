@@ -72,7 +72,7 @@ func Build(ctx context.Context, dir string, options Options) (Pack, error) {
 		return Pack{}, err
 	}
 	defer p.Close()
-	b := builder{Pack{Sections: []Section{}, Omitted: []Omission{}}, p, map[string]bool{}}
+	b := builder{Pack: Pack{Sections: []Section{}, Omitted: []Omission{}}, project: p, packed: map[string]bool{}}
 	budget := cmp.Or(options.Budget, DefaultBudget)
 	room := func() int { return budget - b.CacheableTokens }
 	b.addFiles(ctx, Instructions, room())
@@ -89,8 +89,9 @@ func Build(ctx context.Context, dir string, options Options) (Pack, error) {
 
 type builder struct {
 	Pack
-	project *project
-	packed  map[string]bool // texts, since CLAUDE.md is often a copy of AGENTS.md
+	prefix, volatile strings.Builder
+	project          *project
+	packed           map[string]bool // texts, since CLAUDE.md is often a copy of AGENTS.md
 }
 
 func (b *builder) addFiles(ctx context.Context, kind Kind, room int) {
@@ -115,9 +116,11 @@ func (b *builder) addFiles(ctx context.Context, kind Kind, room int) {
 func (b *builder) add(path string, kind Kind, text string, size int) {
 	b.Sections = append(b.Sections, Section{path, kind, size, hash(text)})
 	if kind == Notes {
-		b.Volatile, b.VolatileTokens = b.Volatile+text, b.VolatileTokens+size
+		b.volatile.WriteString(text)
+		b.Volatile, b.VolatileTokens = b.volatile.String(), b.VolatileTokens+size
 	} else {
-		b.Prefix, b.CacheableTokens = b.Prefix+text, b.CacheableTokens+size
+		b.prefix.WriteString(text)
+		b.Prefix, b.CacheableTokens = b.prefix.String(), b.CacheableTokens+size
 	}
 }
 

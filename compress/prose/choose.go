@@ -2,6 +2,9 @@ package prose
 
 import "slices"
 
+// mostBytesPerToken tells, without counting, of a text that is far too long.
+const mostBytesPerToken = 32
+
 // A selection is the units of a document that are shown.
 type selection struct {
 	document
@@ -89,7 +92,7 @@ func (s *selection) fill(units []int, limit int) {
 
 // affordable guesses how many of units, from the first, take no more than room tokens.
 func (s *selection) affordable(units []int, room int) int {
-	const mostBytesPerToken, markerTokens = 32, 8
+	const markerTokens = 8
 	for n, i := range units {
 		if u := &s.units[i]; !u.shown {
 			if len(u.text)/mostBytesPerToken > room {
@@ -108,9 +111,11 @@ func (s *selection) affordable(units []int, room int) int {
 func (s *selection) try(units []int, limit int) bool {
 	before := len(s.shown)
 	s.show(units...)
-	if tokens := s.measure(); tokens <= limit {
-		s.tokens = tokens
-		return true
+	if text := join(s.render()); len(text)/mostBytesPerToken <= limit {
+		if tokens := s.count(text); tokens <= limit {
+			s.tokens = tokens
+			return true
+		}
 	}
 	for _, i := range s.shown[before:] {
 		s.units[i].shown = false

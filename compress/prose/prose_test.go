@@ -241,3 +241,11 @@ func BenchmarkStage(b *testing.B) {
 		}
 	}
 }
+
+func TestHugeHeadingIsNotCountedForEachSentence(t *testing.T) {
+	text, counted := "# "+strings.Repeat("-", 100_000)+" a\n\n"+filler(300, 1), 0
+	prose.Shorten(text, 500, func(s string) int { counted += len(s); return len(s) / 4 })
+	if counted > 5*len(text) {
+		t.Errorf("counted %d times the text", counted/len(text))
+	}
+}

@@ -26,6 +26,12 @@ func changedFiles(line, dir, root string, failed bool) (facts []Fact) {
 	source := func(n syntax.Node) string {
 		return line[min(int(n.Pos().Offset()), len(line)):min(int(n.End().Offset()), len(line))]
 	}
+	word := func(w *syntax.Word) string {
+		if text := source(w); len(text) <= MaxLabel || !form.Contains(text, "$(", "<(", ">(", "`") {
+			return text
+		}
+		return "$long" // the commands inside it would be parsed again at each level
+	}
 	var last int
 	for node := range syntax.Preorder(script) {
 		stmt, ok := node.(*syntax.Stmt)
@@ -34,15 +40,15 @@ func changedFiles(line, dir, root string, failed bool) (facts []Fact) {
 		}
 		var argv, files []string
 		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			for _, word := range call.Args {
-				argv = append(argv, source(word))
+			for _, arg := range call.Args {
+				argv = append(argv, word(arg))
 			}
 			last, argv = len(facts), unquoted(argv...)
 			files = written(argv, source(stmt))
 		}
 		for _, r := range stmt.Redirs {
 			if (r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob) && (r.N == nil || r.N.Value == "1") {
-				files = append(files, unquoted(source(r.Word))...)
+				files = append(files, unquoted(word(r.Word))...)
 			}
 			if r.Hdoc != nil {
 				files = append(files, written(argv[:min(len(argv), 1)], source(r.Hdoc))...)

@@ -44,3 +44,10 @@ func FuzzCommand(f *testing.F) {
 		}
 	})
 }
+
+func TestFilesBesideAndInsideALongSubstitution(t *testing.T) {
+	command := "touch a.go " + strings.Repeat("$(x ", 200) + "$(touch b.go)" + strings.Repeat(" y", 25_000) + strings.Repeat(")", 200)
+	if got := filesOf(recall.Event{}, command); got != "a.go b.go" {
+		t.Error(got)
+	}
+}

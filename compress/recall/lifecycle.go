@@ -160,8 +160,12 @@ func (g *Graph) report(fact Fact) *node {
 
 // replacePlan drops the unfinished items that a new to-do list no longer has.
 func (g *Graph) replacePlan(items []*node) {
+	stays := map[*node]bool{}
+	for _, n := range items {
+		stays[n] = true
+	}
 	for _, n := range g.plan {
-		if n.Status.live() && !slices.Contains(items, n) {
+		if n.Status.live() && !stays[n] {
 			g.set(n, Dropped)
 		}
 	}

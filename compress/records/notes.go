@@ -34,8 +34,12 @@ func (w *writer) noteHidden(v *value, shown []int, at place) {
 	default:
 		var names []string
 		var best *value
+		isShown := make([]bool, len(v.kids))
+		for _, i := range shown {
+			isShown[i] = true
+		}
 		for i := range v.kids {
-			if kid := &v.kids[i]; !slices.Contains(shown, i) {
+			if kid := &v.kids[i]; !isShown[i] {
 				names = append(names, spellKey(kid))
 				if best == nil || len(kid.text) > len(best.text) {
 					best = kid

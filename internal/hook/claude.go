@@ -111,9 +111,11 @@ func readClaude(name string, p gjson.Result) event {
 		o.preview = claudeCut(o.Text, claudeSearchLimit)
 		update(func(view string) string { return set(response.Raw, "content", view) })
 	case tool == "Grep", tool == "Glob":
+		var names strings.Builder
 		for _, file := range response.Get("filenames").Array() {
-			o.Text += file.Str + "\n"
+			names.WriteString(file.Str + "\n")
 		}
+		o.Text = names.String()
 		update(func(view string) string {
 			return setRaw(response.Raw, "filenames", set("[]", "0", strings.TrimSuffix(view, "\n")))
 		})

@@ -71,13 +71,13 @@ func commitHeader(d *view.Draft, i int) (text string, to int, ok bool) {
 	}
 	author, _, _ = strings.Cut(author, " <")
 	text = form.Squeeze(strings.Join(append(words, date, author), " ")) + ":"
-	separator := " "
+	var message []string
 	for to = i + 3; to < d.Len() && (d.Line(to) == "" || strings.HasPrefix(d.Line(to), "    ")); to++ {
 		if !form.IsBlank(d.Line(to)) {
-			text, separator = text+separator+d.Line(to)[4:], "\n "
+			message = append(message, " "+d.Line(to)[4:])
 		}
 	}
-	return text, to, true
+	return text + strings.Join(message, "\n"), to, true
 }
 
 // stat drops the padding and the one-sided bars of "git diff --stat".

@@ -18,10 +18,11 @@ func mergeByNumbers(all []diagnostic) []diagnostic {
 	words := make([][]string, len(all))
 	for i, g := range all {
 		words[i] = splitAtNumbers(g.message)
-		g.message = ""
+		var message strings.Builder
 		for n := 0; n < len(words[i]); n += 2 {
-			g.message += words[i][n] + "\n"
+			message.WriteString(words[i][n] + "\n")
 		}
+		g.message = message.String()
 		families[g.wording] = append(families[g.wording], i)
 	}
 	merged := slices.Clone(all)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/wring/wring/compress/view"
@@ -20,6 +21,7 @@ type diagnosticParser struct {
 	skippedTo int    // where the last blank and scope lines ended; starting among them again would find the same
 	file      string // the name that heads the current column
 	dropped   int    // lines that are left out
+	details   []byte // of the diagnostic being read
 }
 
 // next reads one diagnostic and what belongs to it. On failure it leaves p.dropped as it was.
@@ -58,12 +60,13 @@ func (p *diagnosticParser) next() (diagnostic, bool) {
 		return g, false
 	}
 	p.at++
-	p.dropped += skipped
+	p.dropped, p.details = p.dropped+skipped, p.details[:0]
 	if arrowed {
 		p.readSnippet(&g)
 	} else {
 		p.readContinuation(&g, form.Indent(line))
 	}
+	g.details = string(p.details)
 	return g, true
 }
 
@@ -117,13 +120,13 @@ func (p *diagnosticParser) readContinuation(g *diagnostic, depth int) {
 			if place == g.places[0] {
 				line = message[len(": "):]
 			}
-			p.keepIf(g, !inDroppedNote && !strings.Contains(message, "is reported only once"), line)
+			p.keepIf(!inDroppedNote && !strings.Contains(message, "is reported only once"), line)
 		case located || form.IsBlank(line) && !form.IsUnderline(d.Line(p.at+1)) || form.IsFrame(line) || form.IsTestFailure(line) || form.HasSuffix(line, " Warning(s)", " Error(s)"):
 			return
 		case quoted, form.IsUnderline(line), form.IsUnderline(d.Line(p.at + 1)), isIncludeChain(line), form.HasPrefix(form.Trim(line), "(see http"):
-			p.keepIf(g, false, line)
+			p.keepIf(false, line)
 		case form.Indent(line) > depth && progressVerb(form.Trim(line)) == "":
-			p.keepIf(g, !inDroppedNote, form.Squeeze(line))
+			p.keepIf(!inDroppedNote, form.Squeeze(line))
 		default:
 			return
 		}
@@ -146,26 +149,26 @@ func (p *diagnosticParser) readSnippet(g *diagnostic) {
 			if place.Path != g.places[0].Path {
 				name = place.Path
 			}
-			g.details += " " + name + place.Position
+			p.details = append(p.details, " "+name+place.Position...)
 		case quoted && number == "", form.HasPrefix(s, ": ", "· "):
 			if !quoted {
 				_, code, _ = strings.Cut(s, " ")
 			}
 			label := strings.TrimLeft(code, " ^-~|_/+`│╰─┬")
 			isHelp := strings.HasPrefix(label, "help: ")
-			p.keepIf(g, label != "" && (isError || !isHelp) && !isFiller(label, g.message), label)
+			p.keepIf(label != "" && (isError || !isHelp) && !isFiller(label, g.message), label)
 		case quoted, n > 0 && form.HasPrefix(strings.TrimLeft(s[n:], " "), "+", "~", "-"), form.HasPrefix(s, "...", "- ", "+ ", "`--", "╰─", "::: ") || s == "-":
 			sign := strings.TrimLeft(s[n:], " ")
-			p.keepIf(g, isError && suggesting && n > 0 && len(sign) > 1 && sign[0] != '-' && !strings.Contains(g.details[strings.LastIndexByte(g.details, '\n')+1:], "similar name"), form.Trim(strings.TrimLeft(sign, "|│+~")))
+			p.keepIf(isError && suggesting && n > 0 && len(sign) > 1 && sign[0] != '-' && !bytes.Contains(p.details[bytes.LastIndexByte(p.details, '\n')+1:], []byte("similar name")), form.Trim(strings.TrimLeft(sign, "|│+~")))
 			suggesting = suggesting && (n == 0 || strings.HasPrefix(sign, "-"))
 		case form.HasPrefix(s, "help: ", "= help: "):
 			suggesting = true
-			p.keepIf(g, isError && !strings.Contains(s, "further information"), strings.TrimPrefix(s, "= "))
+			p.keepIf(isError && !strings.Contains(s, "further information"), strings.TrimPrefix(s, "= "))
 		case form.HasPrefix(s, "note: ", "= "):
 			suggesting = false
-			p.keepIf(g, !form.Contains(s, "` on by default", ") on by default", " implied by `"), strings.TrimPrefix(s, "= "))
+			p.keepIf(!form.Contains(s, "` on by default", ") on by default", " implied by `"), strings.TrimPrefix(s, "= "))
 		case form.Indent(line) > 0 && progressVerb(s) == "" && !isArrowed(d, p.at):
-			p.keepIf(g, true, s)
+			p.keepIf(true, s)
 		default:
 			return
 		}
@@ -182,13 +185,13 @@ func isFiller(label, message string) bool {
 	return form.HasSuffix(label, "due to this", "in this scope") && !strings.Contains(label, "`") || strings.Contains(message, label)
 }
 
-// keepIf adds text to g's details in place of the current line, or drops that line if it may go.
-func (p *diagnosticParser) keepIf(g *diagnostic, wanted bool, text string) {
+// keepIf adds text to the details in place of the current line, or drops that line if it may go.
+func (p *diagnosticParser) keepIf(wanted bool, text string) {
 	switch line := p.d.Line(p.at); {
 	case p.d.Fact(p.at) != "":
-		g.details += "\n " + form.Trim(line)
+		p.details = append(p.details, "\n "+form.Trim(line)...)
 	case wanted:
-		g.details += "\n " + text
+		p.details = append(p.details, "\n "+text...)
 	default:
 		p.dropped++
 	}

@@ -41,11 +41,11 @@ func (r record) encode() ([]byte, error) {
 		line += `,"ref":` + quote(string(r.Ref)) + `,"call":` + quote(r.Call)
 	}
 	line += `,"run":{"job":` + quote(r.Run.Job)
-	separator, end := `,"targets":[`, "}}"
+	out, separator, end := []byte(line), `,"targets":[`, "}}"
 	for _, target := range r.Run.Targets {
-		line, separator, end = line+separator+quote(target), ",", "]}}"
+		out, separator, end = append(out, separator+quote(target)...), ",", "]}}"
 	}
-	return []byte(line + end), nil
+	return append(out, end...), nil
 }
 
 func (p *Project) sessionPath(session string) string {

@@ -120,3 +120,9 @@ func TestVerbsThatNoRuleNames(t *testing.T) {
 		}
 	}
 }
+
+func TestEndlessSentenceIsReadInParts(t *testing.T) {
+	if got := len(sentences(strings.Repeat("word ", 3*mostWords))); got != 3 {
+		t.Errorf("%d sentences", got)
+	}
+}

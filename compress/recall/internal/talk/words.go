@@ -1,7 +1,6 @@
 package talk
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -15,6 +14,9 @@ type word struct {
 }
 
 const punctuation = ".,;:!?()[]\"'*_“”…"
+
+// mostWords ends a sentence, since the time to read one grows with the square of its words.
+const mostWords = 500
 
 // sentences splits a line into sentences of words.
 func sentences(line string) [][]word {
@@ -33,6 +35,8 @@ func sentences(line string) [][]word {
 			current = append(current, word{"", ending})
 		}
 		switch end := strings.TrimRight(text, `)"'”`); {
+		case len(current) >= mostWords:
+			all, current = append(all, current), nil
 		case inCode:
 		case strings.HasSuffix(end, ":"):
 			current = append(current, word{"", ":"})
@@ -103,9 +107,10 @@ const plainVerbs = "add fix implement creat updat mak mad don complet finish use
 // Terms returns the distinct stems of the words that carry text's meaning, in order.
 func Terms(text string) []string {
 	var terms []string
+	seen := map[string]bool{}
 	for part := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if term := stem(part); (len(part) > 1 || form.IsNumber(part)) && !among(part, stopWords) && !among(term, plainVerbs) && !slices.Contains(terms, term) {
-			terms = append(terms, term)
+		if term := stem(part); (len(part) > 1 || form.IsNumber(part)) && !among(part, stopWords) && !among(term, plainVerbs) && !seen[term] {
+			terms, seen[term] = append(terms, term), true
 		}
 	}
 	return terms
