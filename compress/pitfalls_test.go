@@ -205,3 +205,10 @@ func TestFieldQueryThatMultipliesIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestLongRunOfSeparatorsInASearch(t *testing.T) {
+	text := strings.Repeat("a.go:1:x\n", 50) + "other\n" + strings.Repeat("--\n", 100_000) + "end\n"
+	if res := mustCompress(t, compress.Input{Command: "rg -n x", Text: text}); len(res.Text) > 1000 || !strings.Contains(res.Text, "end\n") {
+		t.Errorf("%.1000s", res.Text)
+	}
+}

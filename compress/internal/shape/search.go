@@ -33,6 +33,9 @@ func search(d *view.Draft) {
 	for from := 0; from < d.Len(); from++ {
 		files, to := readHits(d, from)
 		if files == nil {
+			for d.Line(from) == "--" && d.Line(from+1) == "--" && d.Fact(from) == "" { // each would be read to the same end
+				from++
+			}
 			continue
 		}
 		root := ""
