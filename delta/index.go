@@ -14,11 +14,12 @@ type Span struct {
 
 // Index finds the runs that a text shares with earlier texts. The zero value is empty and ready.
 // It is safe for concurrent use. Texts cannot be removed: build a new index without them.
+// All texts together may have 2^30 elements.
 type Index[T comparable] struct {
 	mu      sync.RWMutex
-	symbols map[T]int  // from 1 up
-	runs    *automaton // over all texts, each followed by a separator
-	starts  []int      // of each text in runs
+	symbols map[T]int32 // from 1 up
+	runs    *automaton  // over all texts, each followed by a separator
+	starts  []int       // of each text in runs
 }
 
 // separator matches no element, so no run reaches from one text into the next.
@@ -30,13 +31,14 @@ func (ix *Index[T]) Add(text []T) int {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	if ix.runs == nil {
-		ix.symbols, ix.runs = make(map[T]int, len(text)), newAutomaton()
+		ix.symbols, ix.runs = make(map[T]int32, len(text)), newAutomaton()
 	}
-	ix.starts = append(ix.starts, ix.runs.size())
+	ix.starts = append(ix.starts, int(ix.runs.size()))
+	ix.runs.reserve(len(text) + 1)
 	for _, element := range text {
 		symbol, ok := ix.symbols[element]
 		if !ok {
-			symbol = len(ix.symbols) + 1
+			symbol = int32(len(ix.symbols) + 1)
 			ix.symbols[element] = symbol
 		}
 		ix.runs.append(symbol)
@@ -58,11 +60,11 @@ func (ix *Index[T]) Spans(text []T, minLen int) []Span {
 	minLen = max(minLen, 1)
 	var spans []Span
 	for _, r := range longestFirst(ix.maximalRuns(text, minLen), len(text), minLen) {
-		at := 0
+		var at int32
 		for _, element := range text[r.start:r.end] {
 			at = ix.runs.edge(at, ix.symbols[element]).to
 		}
-		start := ix.runs.states[at].end - r.len()
+		start := int(ix.runs.states[at].end) - r.len()
 		source := sort.SearchInts(ix.starts, start+1) - 1
 		spans = append(spans, Span{r.start, r.len(), source, start - ix.starts[source]})
 	}
@@ -76,17 +78,17 @@ func (r run) len() int { return r.end - r.start }
 // maximalRuns returns the indexed runs of text that cannot be extended. They may overlap.
 func (ix *Index[T]) maximalRuns(text []T, minLen int) []run {
 	var runs []run
-	at, length := 0, 0
+	var at, length int32
 	for i, element := range text {
 		if symbol, ok := ix.symbols[element]; ok {
 			at, length = ix.runs.extend(at, length, symbol)
 		} else {
 			at, length = 0, 0
 		}
-		if length < minLen {
+		if int(length) < minLen {
 			continue
 		}
-		r := run{i + 1 - length, i + 1}
+		r := run{i + 1 - int(length), i + 1}
 		if n := len(runs); n > 0 && runs[n-1].start == r.start {
 			runs = runs[:n-1]
 		}

@@ -14,8 +14,6 @@ import (
 func classifyContent(text string, lines []string) Route {
 	sure := func(kind Kind, reason string) Route { return Route{Kind: kind, Confidence: 0.95, Reason: reason} }
 	switch {
-	case isBinary(text):
-		return sure(Binary, "holds control characters or is not UTF-8")
 	case terminal.Stamped(text):
 		return sure(Log, "a collector stamped each line")
 	case isDiff(lines):

@@ -16,7 +16,7 @@ func (r Route) Packed() bool { return r.Reason == packedReason }
 // asPacked leaves alone the files that a command has just read by name, and logs, whose failures an index would hide.
 func asPacked(route Route, text string, hint parsedHint) Route {
 	const mostlyEvents = 0.8
-	if hint.Failed || route.Kind == Binary || route.Kind == Log && route.Confidence >= mostlyEvents {
+	if hint.Failed || route.Kind == Log && route.Confidence >= mostlyEvents {
 		return route
 	}
 	files, sources := packed.Files(text), 0

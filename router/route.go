@@ -117,10 +117,13 @@ func findKind(text string, lines []string, hint Hint) Route {
 	if hint.Kind != "" {
 		return Route{Kind: hint.Kind, Confidence: 1, Reason: "the caller named the kind"}
 	}
-	route := classifyContent(text, lines)
-	if route.Kind == Binary {
-		return route
+	if isBinary(text) {
+		return Route{Kind: Binary, Confidence: 0.95, Reason: "holds control characters or is not UTF-8"}
 	}
+	var route Route
 	parsed := parseHint(hint)
+	if len(parsed.files) == 0 || fileKind(parsed.files[0]) != Source { // else the name decides
+		route = classifyContent(text, lines)
+	}
 	return asPacked(applyHint(route, lines, parsed), text, parsed)
 }
