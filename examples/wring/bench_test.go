@@ -110,7 +110,7 @@ func BenchmarkLogs(b *testing.B) {
 // BenchmarkHook times Claude Code's hook on a shell command's output, in one long session.
 func BenchmarkHook(b *testing.B) {
 	bin := build(b, ".", "./testdata/copy")
-	for _, size := range []int{2_000, 25_000} {
+	for _, size := range []int{2_000, 25_000, 10_000_000} {
 		for _, sample := range corpus.Samples() {
 			b.Run(fmt.Sprintf("%dKB/%s", size/1000, sample.Kind), func(b *testing.B) {
 				text := fresh(sample.Text(size))

@@ -18,7 +18,7 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 	data := make([]byte, 0, size)
 	for len(data) <= limit {
 		if len(data) == cap(data) {
-			next := max(min(cap(data)*32, 16<<20), cap(data)*4)
+			next := max(min(cap(data)*32, 16<<20), cap(data)*8)
 			data = append(make([]byte, 0, min(next, limit+1)), data...)
 		}
 		n, err := r.Read(data[len(data):cap(data)])

@@ -19,7 +19,7 @@ func BenchmarkCall(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, transport := range []string{"stdio", "http"} {
-		for _, kilobytes := range []int{2, 100} {
+		for _, kilobytes := range []int{2, 100, 10_000} {
 			b.Run(fmt.Sprintf("%s/%dKB", transport, kilobytes), func(b *testing.B) {
 				var through mcp.Transport = &mcp.CommandTransport{Command: command(b, b.TempDir())}
 				if transport == "http" {
