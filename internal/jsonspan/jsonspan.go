@@ -1,5 +1,6 @@
 // Package jsonspan finds the JSON in a command's output, so that a view and
-// the selector that expands it number the same values.
+// the selector that expands it number the same values. It also bounds the depth
+// of JSON and the growth of a path, which gjson does not.
 package jsonspan
 
 import (
