@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -65,8 +66,8 @@ func twinDistances(lines []string) []uint8 {
 	distances := make([]uint8, len(lines))
 	var next [1024]int32 // by hash; 0 for none
 	seed := maphash.MakeSeed()
-	for i := len(lines) - 1; i >= 0; i-- {
-		twin := &next[maphash.String(seed, lines[i])%uint64(len(next))]
+	for i, line := range slices.Backward(lines) {
+		twin := &next[maphash.String(seed, line)%uint64(len(next))]
 		if distances[i] = MaxPeriod + 1; *twin > 0 {
 			distances[i] = uint8(min(int(*twin)-i, MaxPeriod+1))
 		}

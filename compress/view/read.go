@@ -72,9 +72,8 @@ func cutIntoParts(text string) (parts []part, all []line) {
 		count, from = count+1+strings.Count(text[from:to-1], "\n"), to
 	}
 	all = make([]line, count)
-	for i := len(parts) - 1; i >= 0; i-- {
-		start := parts[i].before
-		parts[i].lines, count = all[start:start:count], start
+	for i, p := range slices.Backward(parts) {
+		parts[i].lines, count = all[p.before:p.before:count], p.before
 	}
 	return parts, all
 }

@@ -78,3 +78,20 @@ func TestAdjacentGapsAreOne(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+// A text of over 256 KiB is read in parts.
+func TestALargeTextReadsAsOne(t *testing.T) {
+	const stamp, lines = "build\tRun make\t2027-01-02T10:00:00.0000000Z ", 12_000
+	before := strings.Repeat(stamp+step, lines)
+	v, err := newView(before+stamp+"\x1b[31m"+failure+before, router.Safe).Apply(t.Context(), view.Func("all", func(d *view.Draft) {
+		for i, line := range d.All() {
+			if !strings.HasPrefix(line, "[step] ") {
+				d.Elide(i, i+1)
+			}
+		}
+	}))
+	want := "[step] build\tRun make\n[lines 1-12000 omitted]\n" + failure + "[lines 12002-24001 omitted]\n[omitted 24001 timestamps, 24000 lines; REF]\n"
+	if got := v.Render("REF"); got != want || err != nil {
+		t.Errorf("got %.400q, %v", got, err)
+	}
+}
