@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/wring/wring/budget/tokens"
 	"github.com/wring/wring/cache"
@@ -114,13 +113,13 @@ func (e *Engine) redacted(text string) (masked string) {
 // no Text or counts. If reading fails, what was read is written unchanged. The
 // error is r's or w's, or ErrTooLarge if streaming would skip a redaction.
 func (e *Engine) Copy(ctx context.Context, w io.Writer, r io.Reader, in Input) (Result, error) {
-	data, readErr := bounded.ReadAll(r, MaxBytes)
-	in.Text = unsafe.String(unsafe.SliceData(data), len(data)) // data is ours, and never written again
+	text, readErr := bounded.ReadString(r, MaxBytes)
+	in.Text = text
 	res := Result{Text: in.Text, Passthrough: Failed, Err: readErr}
 	switch {
-	case len(data) > MaxBytes && e.redact:
+	case len(text) > MaxBytes && e.redact:
 		return Result{}, errTooLarge()
-	case len(data) > MaxBytes:
+	case len(text) > MaxBytes:
 		_, err := io.Copy(w, io.MultiReader(strings.NewReader(in.Text), r))
 		return Result{Passthrough: Failed, Err: errTooLarge()}, err
 	case readErr == nil:

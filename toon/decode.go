@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // ToJSON converts a TOON document to minified JSON, keeping the order of keys and the
@@ -286,7 +288,7 @@ func (d *decoder) str(token string) {
 	d.write(`"`)
 	if !strings.HasPrefix(token, `"`) {
 		d.out = appendBody(d.out, token)
-	} else if end := closingQuote(token, 0); end == len(token) {
+	} else if end := jsonspan.ClosingQuote(token, 0); end == len(token) {
 		d.fail("no closing quote in " + excerpt(token))
 	} else if end < len(token)-1 {
 		d.fail("text after a closing quote: " + excerpt(token[end+1:]))

@@ -3,6 +3,8 @@ package toon
 import (
 	"fmt"
 	"strings"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // A header is a line such as key[2|]{a|b}: from its bracket on.
@@ -95,7 +97,7 @@ func fieldNameEnd(s string) int {
 		case '{', '}', ',', '|', '\t':
 			return i
 		case '"':
-			i = closingQuote(s, i)
+			i = jsonspan.ClosingQuote(s, i)
 		}
 	}
 	return len(s)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // Strings and keys travel through this package in one spelling, the "body": what a TOON encoder
@@ -113,24 +115,6 @@ func codeUnit(s string) (rune, bool) {
 	return rune(unit), err == nil
 }
 
-// closingQuote returns the index of the quote that closes the one at s[open], or len(s).
-func closingQuote(s string, open int) int {
-	for i := open + 1; ; i++ {
-		n := strings.IndexByte(s[i:], '"')
-		if n < 0 {
-			return len(s)
-		}
-		i += n
-		backslashes := 0
-		for s[i-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return i
-		}
-	}
-}
-
 // indexUnquoted returns the index of the first a or b outside quotes, or len(s).
 func indexUnquoted(s string, a, b byte) int {
 	for i := 0; i < len(s); i++ {
@@ -138,7 +122,7 @@ func indexUnquoted(s string, a, b byte) int {
 		case a, b:
 			return i
 		case '"':
-			i = closingQuote(s, i)
+			i = jsonspan.ClosingQuote(s, i)
 		}
 	}
 	return len(s)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // A tree is an index of where the values of a JSON document lie. Whether the text is JSON at all
@@ -118,7 +120,7 @@ func index(src string) (*tree, error) {
 				t.duplicate = errorAt(src, repeat.at, duplicateKey(repeat.body))
 			}
 		case '"':
-			start, end := i+1, closingQuote(src, i)
+			start, end := i+1, jsonspan.ClosingQuote(src, i)
 			if end == len(src) {
 				return nil, explainInvalid(src)
 			}

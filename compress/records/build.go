@@ -2,7 +2,8 @@ package records
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/wring/wring/internal/jsonspan"
 )
 
 // A builder makes values of JSON that is known to be valid, in one pass: gjson would scan a value once for each level above it.
@@ -77,12 +78,7 @@ func (b *builder) next() bool {
 
 // quoted returns the string at b.at without its quotes, and moves past it.
 func (b *builder) quoted() string {
-	start := b.at + 1
-	for end := start; ; end++ {
-		end += strings.IndexByte(b.text[end:], '"')
-		if text := b.text[start:end]; b.text[end-1] != '\\' || (len(text)-len(strings.TrimRight(text, `\`)))%2 == 0 {
-			b.at = end + 1
-			return text
-		}
-	}
+	start, end := b.at+1, jsonspan.ClosingQuote(b.text, b.at)
+	b.at = end + 1
+	return b.text[start:end]
 }

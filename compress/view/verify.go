@@ -155,7 +155,7 @@ func (c *checker) hasFact(l line, text string) bool {
 		return !c.written.account(l.text)
 	}
 	for _, word := range words(failure.Essence(c.view.fact(l))) {
-		if !c.written.has(word) && !form.Only(word, "_") && !strings.Contains(text, word) {
+		if _, ok := c.written.find(word); !ok && !form.Only(word, "_") && !strings.Contains(text, word) {
 			return false
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/wring/wring/internal/form"
 )
 
 // A wordSet holds the words that a rewrite writes, and which of them are accounted for.
@@ -57,11 +59,6 @@ func (s *wordSet) add(word string, bracketed bool) {
 		s.pending, s.sketched = s.pending+1, s.sketched+1
 		s.awaited.add(word)
 	}
-}
-
-func (s *wordSet) has(word string) bool {
-	_, ok := s.places[word]
-	return ok
 }
 
 // settle marks word as accounted for, and reports whether it was pending.
@@ -137,7 +134,7 @@ func words(text string) iter.Seq2[int, string] {
 		for i := 0; i < len(text); {
 			start, size := i, 1
 			for i < len(text) {
-				if c := text[i]; (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' {
+				if c := text[i]; form.IsLetter(c) || c-'0' < 10 || c == '_' {
 					i++
 					continue
 				} else if c < utf8.RuneSelf {

@@ -4,6 +4,7 @@ package bounded
 import (
 	"io"
 	"io/fs"
+	"unsafe"
 )
 
 // ReadAll reads up to one byte more than limit. It copies less than io.ReadAll: a file gets
@@ -29,4 +30,10 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 		}
 	}
 	return data, nil
+}
+
+// ReadString is ReadAll for text, which it does not copy again.
+func ReadString(r io.Reader, limit int) (string, error) {
+	data, err := ReadAll(r, limit)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // nothing else holds data
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -46,8 +45,8 @@ func Serve(args []string, stdin io.Reader, stdout io.Writer, open func(dir strin
 			_ = recover() // a panic's status 2 would block the tool, or replace its output
 			replies <- reply
 		}()
-		input, err := bounded.ReadAll(stdin, compress.MaxBytes-1)                                   // it reads one byte more
-		payload := strings.TrimPrefix(unsafe.String(unsafe.SliceData(input), len(input)), "\ufeff") // input is never written again
+		input, err := bounded.ReadString(stdin, compress.MaxBytes-1) // it reads one byte more
+		payload := strings.TrimPrefix(input, "\ufeff")
 		if err == nil && deadline.Reset(lastWait) && os.Getenv(OffVariable) != "1" && jsonspan.Valid(payload) {
 			ctx, cancel := context.WithTimeout(context.Background(), workLimit)
 			defer cancel()

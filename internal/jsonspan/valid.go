@@ -28,12 +28,12 @@ func Valid(text string) bool {
 	return gjson.Valid(text)
 }
 
-// ClosingQuote returns where the string that opens at text[i] closes, or else text's last byte.
+// ClosingQuote returns where the string that opens at text[i] closes, or else len(text).
 func ClosingQuote(text string, i int) int {
 	for {
 		n := strings.IndexByte(text[i+1:], '"')
 		if n < 0 {
-			return len(text) - 1
+			return len(text)
 		}
 		i += 1 + n
 		escaped := false

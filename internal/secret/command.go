@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wring/wring/internal/form"
+)
 
 // A passwordFlag is how a program takes a password with a flag whose name does not say so.
 type passwordFlag struct {
@@ -36,12 +40,7 @@ func flagOf(before, word string) (flag passwordFlag, ok bool) {
 
 // mayTakePassword reports whether line holds part of the name of a program that flagOf knows.
 func mayTakePassword(line string) bool {
-	for _, part := range [...]string{"url", "ql", "mariadb", "hpass", "mongo", "-cli", "login"} {
-		if strings.Contains(line, part) {
-			return true
-		}
-	}
-	return false
+	return form.Contains(line, "url", "ql", "mariadb", "hpass", "mongo", "-cli", "login")
 }
 
 // lineEnd returns the end of the line at the offset, with the lines that continue it.

@@ -36,7 +36,7 @@ func index(body string, from int) (root node, ok bool) {
 				return node{}, false
 			}
 		case '"':
-			i = jsonspan.ClosingQuote(body, i)
+			i = min(jsonspan.ClosingQuote(body, i), len(body)-1)
 		default:
 			for i+1 < len(body) && strings.IndexByte(" \t\r\n,]}[{\"", body[i+1]) < 0 {
 				i++
