@@ -66,8 +66,7 @@ func labelIn(marker string) string {
 func (c *conversation) targets(i int, in input) (found []int) {
 	labels := slices.Clone(in.labels)
 	for at := min(c.turns[c.results[i].turn].to-1, i+reach); at >= max(i-reach, 0) && len(labels) > 0; at-- {
-		other := c.results[at].input()
-		if named := func(label string) bool { return c.isNamed(other, label, in) }; at != i && slices.ContainsFunc(labels, named) {
+		if named := func(label string) bool { return c.isNamed(&c.results[at], label, in) }; at != i && slices.ContainsFunc(labels, named) {
 			if found = append(found, at); at < i {
 				labels = slices.DeleteFunc(labels, named)
 			}
@@ -76,7 +75,8 @@ func (c *conversation) targets(i int, in input) (found []int) {
 	return found
 }
 
-func (c *conversation) isNamed(other input, label string, by input) bool {
+func (c *conversation) isNamed(r *result, label string, by input) bool {
+	other := r.asked()
 	command, path := other.request()
 	if label == lastRun {
 		byCommand, byPath := by.request()
@@ -96,7 +96,7 @@ func (c *conversation) isNamed(other input, label string, by input) bool {
 		return other.action.Verb == "" && isPath(rest, path)
 	}
 	rest, ok := strings.CutPrefix(label, `the output that starts "`)
-	return ok && strings.HasPrefix(strings.TrimSpace(c.mask(other.Body)), strings.TrimSuffix(strings.TrimSuffix(rest, `"`), "..."))
+	return ok && strings.HasPrefix(strings.TrimSpace(c.mask(transcript.Unwrap(r.text.String()).Body)), strings.TrimSuffix(strings.TrimSuffix(rest, `"`), "..."))
 }
 
 // request returns the command and the file that a call names, whatever its tool.

@@ -31,13 +31,19 @@ type input struct {
 }
 
 func (r *result) input() input {
-	in := input{text: r.text.String(), tool: r.call.Name, arguments: r.call.Arguments, action: r.call.Action()}
+	in := r.asked()
+	in.text = r.text.String()
 	if in.Output = transcript.Unwrap(in.text); r.failed && in.ExitCode == 0 {
 		in.ExitCode = 1
 	}
 	in.leftAlone = r.call.Name == "" || in.action.Verb == transcript.Instruct || isExpansion(r.call)
 	in.labels = foreignLabels(in)
 	return in
+}
+
+// asked is the part of input that the call alone gives, without the cost of decoding the output.
+func (r *result) asked() input {
+	return input{tool: r.call.Name, arguments: r.call.Arguments, action: r.call.Action()}
 }
 
 func isExpansion(call transcript.Call) bool {

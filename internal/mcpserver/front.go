@@ -35,8 +35,8 @@ type front struct {
 	asked   sync.Map  // where the replies to our own requests go, by id
 	server  io.Writer // a file, so one Write is not mixed with another
 
-	list   atomic.Pointer[[]byte]         // with a search, what the client is shown
-	hidden atomic.Pointer[[]gjson.Result] // and the tools that were last behind it
+	list   atomic.Pointer[[]byte]   // with a search, what the client is shown
+	hidden atomic.Pointer[[]string] // and the names of the tools that were last behind it
 
 	mu     sync.Mutex
 	client io.Writer

@@ -49,7 +49,10 @@ func (s *service) withViews(ctx context.Context, call gjson.Result, result []byt
 		}
 		blocks = append(blocks, raw)
 	}
-	if shorter, err := sjson.SetBytes(result, "content", blocks); changed && err == nil {
+	if !changed {
+		return result
+	}
+	if shorter, err := sjson.SetBytes(result, "content", blocks); err == nil {
 		return shorter
 	}
 	return result

@@ -78,7 +78,7 @@ func (f *front) catalogue(ctx context.Context, params gjson.Result) (hidden, kep
 		}
 		cursor := page.Get("nextCursor").String()
 		if cursor == "" {
-			f.hidden.Store(&hidden)
+			f.hidden.Store(new(names(hidden)))
 			return hidden, kept, nil
 		}
 		query, _ = sjson.Set(query, "cursor", cursor)
@@ -160,7 +160,7 @@ func (f *front) searchTool(params gjson.Result) tool {
 // reaches reports whether the server's last list had a tool of this name behind the search.
 func (f *front) reaches(name string) bool {
 	hidden := f.hidden.Load()
-	return hidden != nil && slices.Contains(names(*hidden), name)
+	return hidden != nil && slices.Contains(*hidden, name)
 }
 
 // callFound sends the server the call that a call of wring_call_tool stands for. Tools outside the search

@@ -23,6 +23,7 @@ func Load(dir string, f Filter) (records []Record, skipped int, err error) {
 	views := make(map[cache.Ref]Record)
 	type call struct{ session, id string }
 	hooked := make(map[call]int) // indexes of records
+	session := label(f.Session)
 	skipped, err = Read(dir, time.Time{}, func(r Record) {
 		if view, ok := views[r.Ref]; ok && r.Expanded > 0 {
 			r.Command, r.Tool, r.Session = view.Command, view.Tool, cmp.Or(r.Session, view.Session)
@@ -31,7 +32,7 @@ func Load(dir string, f Filter) (records []Record, skipped int, err error) {
 		}
 		// One frontend passing on another's view or expansion would count it twice.
 		repeat := r.Passthrough == compress.Recovered && r.Expanded == 0 && !r.IsRequest()
-		if repeat || r.Time.Before(f.Since) || f.Session != "" && label(f.Session) != r.Session {
+		if repeat || r.Time.Before(f.Since) || f.Session != "" && session != r.Session {
 			return
 		}
 		key := call{r.Session, r.CallID}

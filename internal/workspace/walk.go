@@ -54,7 +54,10 @@ func (k *walk) visit(ctx context.Context, w *Workspace, start string, each func(
 	if !p.info.IsDir() {
 		return each(entry{fs.FileInfoToDirEntry(p.info), p.fs, p.name, start, 0})
 	}
-	ignore := ignoreRules(ctx, p)
+	var ignore rules
+	if !k.Ignored {
+		ignore = ignoreRules(ctx, p)
+	}
 	return fs.WalkDir(p.fs, p.name, func(name string, d fs.DirEntry, err error) error {
 		below := relative(p.name, name)
 		switch k.entries++; {
@@ -73,7 +76,9 @@ func (k *walk) visit(ctx context.Context, w *Workspace, start string, each func(
 			}
 			return nil
 		case d.IsDir():
-			ignore.enter(name)
+			if !k.Ignored {
+				ignore.enter(name)
+			}
 		case !k.matches(below, path.Join(filepath.ToSlash(start), below)):
 			return nil
 		}
