@@ -22,10 +22,7 @@ func Of(events []Event, extractors ...Extractor) *Graph {
 }
 
 // Events returns the events of a request body. They have no time. A call that has no result yet is left out.
-func Events(body string) ([]Event, error) { return EventsBefore(body, len(body)) }
-
-// EventsBefore is [Events] for the first count messages, such as those that a compaction is about to drop.
-func EventsBefore(body string, count int) ([]Event, error) {
+func Events(body string) ([]Event, error) {
 	request, err := transcript.Parse(body)
 	if err != nil {
 		return nil, err
@@ -34,7 +31,7 @@ func EventsBefore(body string, count int) ([]Event, error) {
 	root := workingFolder(request.System.String())
 	var expanding bool // the next prompt is the template of a slash command
 	calls := map[string]transcript.Call{}
-	for _, message := range request.Messages[:max(0, min(count, len(request.Messages)))] {
+	for _, message := range request.Messages {
 		for _, result := range message.Results {
 			call := calls[result.CallID]
 			events = append(events, Event{Source: Tool, Root: root, Tool: call.Name, Arguments: call.Arguments.String(), Text: result.Text.String(), Failed: result.Failed})
