@@ -78,7 +78,8 @@ func (v *View) apply(ctx context.Context, stage Stage, untrusted bool) (next *Vi
 const (
 	// Counting tokens after every stage pays only on a text near the size of a view.
 	countableBytes = 24 << 10
-	sampleBytes    = 12 << 10
+	// A longer text is often plainly past the budget by this much of its start, and plainly cheaper if halved.
+	sampleBytes = 12 << 10
 )
 
 func (v *View) costsMore(old *View) bool {

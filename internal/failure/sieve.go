@@ -14,7 +14,7 @@ const (
 	stemBytes = 5
 )
 
-// A Sieve rules out most lines that report no failure, several times as fast as [Find] does.
+// A Sieve rules out most lines that report no failure, with less work than [Find] does.
 //
 // It is a shift-or automaton: for each byte value it has a byte for each place in a stem, with
 // a bit for each bucket, which is clear if one of that bucket's stems has the value there.
